@@ -1,0 +1,3 @@
+export type ChangesEvent = never;
+
+export const changesCommands = {};

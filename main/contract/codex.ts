@@ -1,0 +1,3 @@
+export type CodexEvent = never;
+
+export const codexCommands = {};

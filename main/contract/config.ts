@@ -1,0 +1,107 @@
+import { z } from 'zod';
+import { AgentDraft, Team } from './agent.ts';
+import { Budgets } from './budgets.ts';
+import { delegationKeys } from './delegation.ts';
+import type { Billing } from './usage.ts';
+
+export const ADAPTERS = [
+  'openai-chat',
+  'openai-responses',
+  'anthropic',
+  'google',
+  'ollama-native',
+  'azure-openai',
+] as const;
+export type Adapter = (typeof ADAPTERS)[number];
+
+const strings = z.array(z.string());
+const byName = <Value extends z.ZodType>(value: Value) => z.record(z.string(), value);
+
+/** Dollars per million tokens. */
+export const Price = z.looseObject({
+  input: z.number().nonnegative(),
+  output: z.number().nonnegative(),
+  cacheRead: z.number().nonnegative().optional(),
+  cacheWrite: z.number().nonnegative().optional(),
+});
+export type Price = z.output<typeof Price>;
+
+export const Provider = z.looseObject({
+  adapter: z.string(),
+  baseUrl: z.string(),
+  apiKey: z.string().optional(),
+  authMode: z.string().optional(),
+  apiKeyTransport: z.enum(['x-api-key', 'bearer']).optional(),
+  apiKeyPool: z.array(z.looseObject({ id: z.string(), key: z.string(), label: z.string().optional() })).optional(),
+  headers: byName(z.string()).optional(),
+  disabled: z.boolean().optional(),
+  models: strings.optional(),
+  defaultModel: z.string().optional(),
+  liveModels: z.boolean().optional(),
+  modelAdapters: byName(z.string()).optional(),
+  contextWindow: z.number().optional(),
+  modelContextWindows: byName(z.number()).optional(),
+  reasoningEfforts: strings.optional(),
+  modelReasoningEfforts: byName(strings).optional(),
+  reasoningEffortMap: byName(z.string()).optional(),
+  modelReasoningEffortMap: byName(byName(z.string())).optional(),
+  pinnedReasoningEffort: z.string().optional(),
+  modelPinnedReasoningEfforts: byName(z.string()).optional(),
+  noReasoningModels: strings.optional(),
+  noVisionModels: strings.optional(),
+  modelCosts: byName(Price).optional(),
+  allowEncryptedV2AgentTasks: z.boolean().optional(),
+});
+export type Provider = z.output<typeof Provider>;
+
+export const Combo = z.looseObject({
+  strategy: z.string().optional(),
+  targets: z.array(
+    z.looseObject({
+      provider: z.string(),
+      model: z.string(),
+      weight: z.number().positive().optional(),
+      lastResort: z.boolean().optional(),
+    }),
+  ),
+  cooldownMs: z.number().nonnegative().optional(),
+  defaultEffort: z.string().nullish(),
+  defaultEffortMode: z.enum(['fallback', 'force']).optional(),
+});
+export type Combo = z.output<typeof Combo>;
+
+/** config.json. Keys that are not named here are kept as they are. */
+export const Config = z.looseObject({
+  port: z.number().int().min(0).max(65_535).optional(),
+  defaultProvider: z.string().optional(),
+  providers: byName(Provider).default({}),
+  combos: byName(Combo).default({}),
+  codexPath: z.string().optional(),
+  budgets: Budgets.partial().default({}),
+  /** Holds the work of every room. */
+  paused: z.boolean().default(false),
+  theme: z.enum(['system', 'light', 'dark']).default('system'),
+  defaultTeam: z.string().optional(),
+  teams: z.array(Team).default([]),
+  agents: z.array(AgentDraft).default([]),
+  ...delegationKeys,
+});
+export type Config = z.output<typeof Config>;
+
+/** A model that can be asked for, with no secret in it. */
+export interface Model {
+  /** `provider/model`, `combo/name`, or a bare name for OpenAI. */
+  id: string;
+  /** `combo` for a combo. */
+  provider: string;
+  /** The provider's own name for it. */
+  name: string;
+  contextWindow: number;
+  contextWindowGuessed: boolean;
+  /** Lowest first; empty where the model has no effort control. */
+  efforts: string[];
+  vision: boolean;
+  billing: Billing;
+  /** Served by the ChatGPT backend, on the Codex sign-in. */
+  chatgpt: boolean;
+}

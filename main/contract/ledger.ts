@@ -1,0 +1,3 @@
+export type LedgerEvent = never;
+
+export const ledgerCommands = {};

@@ -1,0 +1,3 @@
+export type ProxyEvent = never;
+
+export const proxyCommands = {};

@@ -1,0 +1,3 @@
+export type SettingsEvent = never;
+
+export const settingsCommands = {};
