@@ -69,3 +69,36 @@ export const NO_USAGE: Usage = {
 
 export const totalTokens = ({ input, cacheRead, cacheWrite, output }: Tokens): number =>
   input + cacheRead + cacheWrite + output;
+
+export const inputTokens = ({ input, cacheRead, cacheWrite }: Tokens): number => input + cacheRead + cacheWrite;
+
+/** The share of input tokens that a cache served; null where there was no input. */
+export const cacheHitRate = (tokens: Tokens): number | null =>
+  inputTokens(tokens) > 0 ? tokens.cacheRead / inputTokens(tokens) : null;
+
+export function usageOf(row: RequestRow): Usage {
+  const { input, cacheRead, cacheWrite, output, billing, cost } = row;
+  return {
+    input,
+    cacheRead,
+    cacheWrite,
+    output,
+    requests: 1,
+    cost: billing === 'metered' ? (cost ?? 0) : 0,
+    equivalentCost: billing === 'subscription' ? (cost ?? 0) : 0,
+    unpriced: billing !== 'local' && cost === null && totalTokens(row) > 0 ? 1 : 0,
+  };
+}
+
+/** Adds up records of counts, key by key. */
+export function sumOf<Counts extends Record<keyof Counts, number>>(start: Counts, parts: Iterable<Counts>): Counts {
+  const sum: Record<keyof Counts, number> = { ...start };
+  const keys = Object.keys(start) as (keyof Counts)[];
+  for (const part of parts) for (const key of keys) sum[key] += part[key];
+  return sum as Counts;
+}
+
+/** The local day of a moment, as `2027-03-14`. */
+export function dayOf(at: number): string {
+  return new Date(at - new Date(at).getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+}
