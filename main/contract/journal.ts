@@ -33,7 +33,8 @@ export const Outcome = z.enum(['cancelled', 'failed', 'awaiting', 'complete']);
 export type Outcome = z.output<typeof Outcome>;
 
 export const Pause = z.object({
-  cause: z.enum(['person', 'budget', 'daily-budget', 'limit', 'length', 'interrupted']),
+  /** `held` is the pause of every room at once. */
+  cause: z.enum(['person', 'held', 'budget', 'daily-budget', 'limit', 'length', 'interrupted']),
   reason: z.string(),
   resetsAt: z.number().optional(),
 });
