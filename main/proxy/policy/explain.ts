@@ -1,0 +1,80 @@
+import type { Config, Model } from '../../contract/config.ts';
+import type { Explanation, PolicyStep, Question, Surface } from '../../contract/delegation.ts';
+import { chosenSurface, seatSurface, v2FlagOf } from './codex-config.ts';
+import { type Attempt, type Catalog, decide, type Health } from './decide.ts';
+import { capOf, type EffortChange, pinOf } from './effort.ts';
+import type { RequestFacts } from './facts.ts';
+import { rosterOf } from './roster.ts';
+
+const BILLING = { subscription: 'Codex sign-in', metered: 'API key', local: 'Local' } as const;
+
+const unchanged = (title: string, value: string, text: string): PolicyStep => ({ title, value, text, changed: false });
+
+const changedBy = (title: string, change: EffortChange | undefined): PolicyStep | undefined =>
+  change && { title, value: `${change.from ?? 'none'} → ${change.to ?? 'none'}`, text: change.text, changed: true };
+
+function surfaceStep(surface: Surface, { caller }: Question, model: Model, config: Config): PolicyStep {
+  if (chosenSurface(config, model)) return unchanged('Surface', surface, `Your settings put this model on ${surface}.`);
+  if (caller === 'codex') return unchanged('Surface', surface, "By default, Codex's own choice stands.");
+  const why = model.chatgpt ? 'a ChatGPT seat gets v1, so its tasks stay readable' : 'a routed seat gets v2';
+  return unchanged('Surface', surface, `By default, ${why}.`);
+}
+
+function rosterStep({ id }: Model, catalog: Catalog): PolicyStep {
+  const place = rosterOf(catalog.config, catalog.models()).indexOf(id);
+  return place < 0
+    ? unchanged('Roster', 'Not listed', 'A parent is not told about this model, but may still name it.')
+    : unchanged('Roster', `No. ${place + 1}`, 'Parents are told about this model.');
+}
+
+function effortSteps(attempt: Attempt, facts: RequestFacts, config: Config): PolicyStep[] {
+  const at = (stage: EffortChange['stage']) => attempt.changes.find((change) => change.stage === stage);
+  const pin = pinOf(attempt, config);
+  const cap = capOf(facts, config);
+  const capTitle = cap?.name === 'sub-agent cap' ? 'Sub-agent cap' : 'Effort cap';
+  const exempt = capOf({ ...facts, seat: true }, config) && 'Outside a room, caps bind only under v2.';
+  return [
+    changedBy('Combo', at('combo')),
+    changedBy('Pin', at('pin')) ??
+      unchanged('Pin', pin ?? 'None', pin ? 'It asks for its pin.' : 'This model has no pin.'),
+    changedBy(capTitle, at('cap')) ??
+      unchanged(capTitle, cap?.effort ?? 'None', cap ? 'The effort is within the cap.' : (exempt ?? 'No cap is set.')),
+    changedBy('Ladder', at('wire')),
+  ].filter((step) => step !== undefined);
+}
+
+function routeStep({ model, reasons, changes }: Attempt): PolicyStep {
+  const detours = reasons.slice(0, reasons.length - changes.length).map(({ text }) => text);
+  const text = detours.join(' ') || `Goes to ${model.provider}.`;
+  return { title: 'Route', value: BILLING[model.billing], text, changed: detours.length > 0 };
+}
+
+/** Puts a made-up request through `decide`, and says what each rule did. `pin` is the surface that Codex ships. */
+export function explain(question: Question, catalog: Catalog, health: Health, pin: string | null): Explanation {
+  const { config } = catalog;
+  const { subagent, effort } = question;
+  const model = catalog.model(question.model);
+  const seat = question.caller === 'seat';
+  const own = v2FlagOf(config) ? 'v2' : (chosenSurface(config, model) ?? (pin === 'v2' ? 'v2' : 'v1'));
+  const surface = seat ? seatSurface(config, model) : own;
+  const facts: RequestFacts = {
+    model: model.id,
+    effort,
+    wireEffort: effort,
+    threadId: null,
+    parentThreadId: null,
+    purpose: 'turn',
+    subagent,
+    seat,
+    surface,
+    encryptedTask: false,
+  };
+  const attempts = decide(facts, catalog, health);
+  return {
+    steps: [
+      subagent ? rosterStep(model, catalog) : surfaceStep(surface, question, model, config),
+      ...attempts.slice(0, 1).flatMap((first) => [...effortSteps(first, facts, config), routeStep(first)]),
+    ],
+    attempts: attempts.map(({ model, effort, reasons }) => ({ model: model.id, effort, reasons })),
+  };
+}
