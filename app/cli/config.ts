@@ -1,0 +1,3 @@
+import type { Command } from 'commander';
+
+export function addConfigCommands(_program: Command): void {}

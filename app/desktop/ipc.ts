@@ -1,0 +1,50 @@
+import { realpath, stat } from 'node:fs/promises';
+import { extname } from 'node:path';
+import { dialog, type IpcMainEvent, type IpcMainInvokeEvent, ipcMain, shell } from 'electron';
+import type { Api } from '../../main/contract/api.ts';
+import { answerCalls } from '../../main/contract/wire.ts';
+import { type MainWindow, PAGE } from './window.ts';
+
+/** Kinds of file that no system runs when it opens them. Seats write files, so any other is only shown. */
+const INERT =
+  /^\.(md|txt|log|json|toml|ya?ml|css|tsx?|jsx|c|h|cc|cpp|hpp|cs|go|rs|java|kt|swift|sql|png|jpe?g|gif|webp)$/i;
+
+export async function chooseFolder(window: MainWindow): Promise<string | null> {
+  const { filePaths } = await dialog.showOpenDialog(window.show(), {
+    properties: ['openDirectory', 'createDirectory'],
+  });
+  return filePaths[0] ?? null;
+}
+
+async function openPath(link: string): Promise<void> {
+  const path = await realpath(link);
+  const info = await stat(path);
+  // On macOS a folder with an extension may be an application.
+  const isInert = info.isDirectory() ? extname(path) === '' : INERT.test(extname(path)) && (info.mode & 0o111) === 0;
+  const problem = isInert ? await shell.openPath(path) : 'not inert';
+  if (problem) shell.showItemInFolder(path);
+}
+
+/** The main process's side of the preload. It hears only the top frame of our own page in our own window. */
+export function answerWindow(window: MainWindow, api: () => Promise<Api>): void {
+  const isOurs = ({ sender, senderFrame }: IpcMainEvent | IpcMainInvokeEvent) =>
+    sender === window.current?.webContents && senderFrame === sender.mainFrame && senderFrame.url.startsWith(PAGE);
+  const on = (channel: string, listener: (event: IpcMainEvent) => void) =>
+    ipcMain.on(channel, (event) => isOurs(event) && listener(event));
+  const handle = (channel: string, handler: (argument: string) => unknown) =>
+    ipcMain.handle(channel, (event, argument) => {
+      if (!isOurs(event)) throw new Error('Only the app’s own page may ask this.');
+      return handler(String(argument));
+    });
+
+  on('connect', async ({ ports: [port] }) => {
+    if (!port) return;
+    const answerer = answerCalls(await api(), (frame) => port.postMessage(frame));
+    port.on('message', ({ data }) => answerer.receive(data));
+    port.on('close', answerer.close);
+    port.start();
+  });
+  on('listening', () => window.pageListens());
+  handle('choose-folder', () => chooseFolder(window));
+  handle('open-path', openPath);
+}
