@@ -1,0 +1,5 @@
+import { Screen } from '../ui/screen.tsx';
+
+export function ModelsScreen() {
+  return <Screen title="Models">{null}</Screen>;
+}

@@ -1,0 +1,42 @@
+import { X } from 'lucide-react';
+import { useEffect } from 'react';
+import { create } from 'zustand';
+import { messageOf } from '../../main/contract/refusal.ts';
+import { IconButton } from './button.tsx';
+import { Notice } from './feedback.tsx';
+import styles from './toast.module.css';
+
+const useToast = create<{ shown?: { text: string; tone: 'info' | 'error' } }>(() => ({}));
+const dismiss = () => useToast.setState({ shown: undefined });
+
+/** Confirms something that left no other mark on the screen. */
+export const toast = (text: string): void => useToast.setState({ shown: { text, tone: 'info' } });
+
+/** Waits for an action that has no place of its own for an error, and shows the error until it is dismissed. */
+export async function attempt<Value>(action: Promise<Value>): Promise<Value | undefined> {
+  try {
+    return await action;
+  } catch (error) {
+    useToast.setState({ shown: { text: messageOf(error), tone: 'error' } });
+    return undefined;
+  }
+}
+
+export function Toast() {
+  const { shown } = useToast();
+  useEffect(() => {
+    if (shown?.tone !== 'info') return;
+    const timer = setTimeout(dismiss, 4_000);
+    return () => clearTimeout(timer);
+  }, [shown]);
+  if (!shown) return null;
+  return (
+    <Notice
+      tone={shown.tone}
+      className={styles.toast}
+      actions={<IconButton small icon={X} label="Dismiss" onClick={dismiss} />}
+    >
+      {shown.text}
+    </Notice>
+  );
+}
