@@ -1,0 +1,34 @@
+import { lstatSync, readlinkSync, realpathSync, type Stats } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+
+export const homeOf = (env: NodeJS.ProcessEnv): string => realPath(env.HOME ?? env.USERPROFILE ?? homedir());
+
+/** True for the folder itself too. Both paths are absolute and real. */
+export const holds = (folder: string, path: string): boolean =>
+  path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+
+export const slashed = (root: string, path: string): string => relative(root, path).replaceAll(sep, '/');
+
+export const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException).code;
+
+/** Undefined where nothing can be seen at the path, whatever the cause. */
+export function statOf(path: string): Stats | undefined {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+/** Where a path leads, also when its end does not exist yet or is a dangling link. */
+export function realPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch (error) {
+    if (codeOf(error) === 'ELOOP' || dirname(path) === path) throw error;
+    const folder = realPath(dirname(path));
+    const end = join(folder, basename(path));
+    return statOf(end)?.isSymbolicLink() ? realPath(resolve(folder, readlinkSync(end))) : end;
+  }
+}
