@@ -1,0 +1,33 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+
+export interface Place {
+  /** The data folder. */
+  home: string;
+  env: NodeJS.ProcessEnv;
+}
+
+/** Every folder and file that a Codex reads on our account. */
+export function paths({ home, env }: Place) {
+  const codexHome = resolve(home, 'codex');
+  const hostHome = (process.platform === 'win32' ? env.USERPROFILE : env.HOME) || homedir();
+  const ownHome = resolve(env.CODEX_HOME || join(hostHome, '.codex'));
+  return {
+    /** The seats' `CODEX_HOME`. */
+    codexHome,
+    /** Their `HOME`, since Codex also looks for skills there. */
+    userHome: join(codexHome, 'home'),
+    /** Their working directory, which stays empty. */
+    cwd: join(codexHome, 'empty'),
+    catalogs: join(codexHome, 'catalogs'),
+    probes: join(codexHome, 'probes'),
+    /** The `CODEX_HOME` of a sign-in made in the app. */
+    signInHome: join(codexHome, 'sign-in'),
+    appAuth: join(codexHome, 'sign-in', 'auth.json'),
+    hostHome,
+    /** The `CODEX_HOME` of the person's own Codex. */
+    ownHome,
+    ownAuth: join(ownHome, 'auth.json'),
+    ownConfig: join(ownHome, 'config.toml'),
+  };
+}
