@@ -14,7 +14,14 @@ export const ADAPTERS = [
 ] as const;
 export type Adapter = (typeof ADAPTERS)[number];
 
-const strings = z.array(z.string());
+/** The format of config.json that this release reads and writes. */
+export const FORMAT_VERSION = 1;
+
+const text = z.string().trim();
+const word = text.toLowerCase();
+const strings = z.array(text);
+const words = z.array(word);
+const tokens = z.number().int().positive();
 const byName = <Value extends z.ZodType>(value: Value) => z.record(z.string(), value);
 
 /** Dollars per million tokens. */
@@ -27,26 +34,26 @@ export const Price = z.looseObject({
 export type Price = z.output<typeof Price>;
 
 export const Provider = z.looseObject({
-  adapter: z.string(),
-  baseUrl: z.string(),
-  apiKey: z.string().optional(),
-  authMode: z.string().optional(),
+  adapter: word,
+  baseUrl: text,
+  apiKey: text.optional(),
+  authMode: word.optional(),
   apiKeyTransport: z.enum(['x-api-key', 'bearer']).optional(),
-  apiKeyPool: z.array(z.looseObject({ id: z.string(), key: z.string(), label: z.string().optional() })).optional(),
-  headers: byName(z.string()).optional(),
+  apiKeyPool: z.array(z.looseObject({ id: z.string(), key: text, label: z.string().optional() })).optional(),
+  headers: byName(text).optional(),
   disabled: z.boolean().optional(),
   models: strings.optional(),
-  defaultModel: z.string().optional(),
+  defaultModel: text.optional(),
   liveModels: z.boolean().optional(),
-  modelAdapters: byName(z.string()).optional(),
-  contextWindow: z.number().optional(),
-  modelContextWindows: byName(z.number()).optional(),
-  reasoningEfforts: strings.optional(),
-  modelReasoningEfforts: byName(strings).optional(),
+  modelAdapters: byName(word).optional(),
+  contextWindow: tokens.optional(),
+  modelContextWindows: byName(tokens).optional(),
+  reasoningEfforts: words.optional(),
+  modelReasoningEfforts: byName(words).optional(),
   reasoningEffortMap: byName(z.string()).optional(),
   modelReasoningEffortMap: byName(byName(z.string())).optional(),
-  pinnedReasoningEffort: z.string().optional(),
-  modelPinnedReasoningEfforts: byName(z.string()).optional(),
+  pinnedReasoningEffort: word.optional(),
+  modelPinnedReasoningEfforts: byName(word).optional(),
   noReasoningModels: strings.optional(),
   noVisionModels: strings.optional(),
   modelCosts: byName(Price).optional(),
@@ -55,28 +62,31 @@ export const Provider = z.looseObject({
 export type Provider = z.output<typeof Provider>;
 
 export const Combo = z.looseObject({
-  strategy: z.string().optional(),
+  strategy: word.optional(),
   targets: z.array(
     z.looseObject({
-      provider: z.string(),
-      model: z.string(),
+      provider: text,
+      model: text,
       weight: z.number().positive().optional(),
       lastResort: z.boolean().optional(),
     }),
   ),
   cooldownMs: z.number().nonnegative().optional(),
-  defaultEffort: z.string().nullish(),
+  defaultEffort: word.nullish(),
   defaultEffortMode: z.enum(['fallback', 'force']).optional(),
 });
 export type Combo = z.output<typeof Combo>;
 
 /** config.json. Keys that are not named here are kept as they are. */
 export const Config = z.looseObject({
+  formatVersion: z.number().int().positive().optional(),
   port: z.number().int().min(0).max(65_535).optional(),
-  defaultProvider: z.string().optional(),
+  defaultProvider: text.optional(),
   providers: byName(Provider).default({}),
   combos: byName(Combo).default({}),
-  codexPath: z.string().optional(),
+  /** Ids of models that are switched off. */
+  disabledModels: strings.optional(),
+  codexPath: text.optional(),
   budgets: Budgets.partial().default({}),
   /** Holds the work of every room. */
   paused: z.boolean().default(false),
