@@ -98,7 +98,15 @@ export function sumOf<Counts extends Record<keyof Counts, number>>(start: Counts
   return sum as Counts;
 }
 
+/** The local hour of a moment, as `2027-03-14T09`. */
+export const hourOf = (at: number): string =>
+  new Date(at - new Date(at).getTimezoneOffset() * 60_000).toISOString().slice(0, 13);
+
 /** The local day of a moment, as `2027-03-14`. */
-export function dayOf(at: number): string {
-  return new Date(at - new Date(at).getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
-}
+export const dayOf = (at: number): string => hourOf(at).slice(0, 10);
+
+export const DAY_MS = 86_400_000;
+
+/** By the calendar, so a day on which the clocks change is a day like any other. */
+export const addDays = (day: string, days: number): string =>
+  new Date(Date.parse(day) + days * DAY_MS).toISOString().slice(0, 10);

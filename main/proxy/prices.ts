@@ -1,5 +1,5 @@
 import type { Price, Provider } from '../contract/config.ts';
-import { inputTokens, type Tokens } from '../contract/usage.ts';
+import { inputTokens, NO_USAGE, type Tokens } from '../contract/usage.ts';
 
 /** A plan has no prices of its own; its use is worth what OpenAI's API would charge. */
 const CHATGPT_BACKEND = 'https://chatgpt.com/';
@@ -33,4 +33,13 @@ async function atListPrice({ baseUrl, authMode }: Provider, model: string, token
   // The list leaves a model's rates empty both when it is free and when they are not published.
   const listed = price?.model_price.input_mtok !== undefined || model.endsWith(':free');
   return price && listed ? price.total_price : null;
+}
+
+/** What these cache reads and writes saved against plain input, at the model's base rates. */
+export async function cacheSavingsOf(provider: Provider, model: string, tokens: Tokens): Promise<number> {
+  const rate = async (kind: keyof Tokens) => (await costOf(provider, model, { ...NO_USAGE, [kind]: 1 })) ?? 0;
+  const input = await rate('input');
+  return (
+    tokens.cacheRead * (input - (await rate('cacheRead'))) + tokens.cacheWrite * (input - (await rate('cacheWrite')))
+  );
 }

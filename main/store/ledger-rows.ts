@@ -1,7 +1,8 @@
-import { dayOf, type RequestRow, usageOf } from '../contract/usage.ts';
+import type { Scope } from '../contract/ledger.ts';
+import { addDays, dayOf, hourOf, type RequestRow, usageOf } from '../contract/usage.ts';
 import type { SqlValue } from './database.ts';
 
-// How a request maps to a row of the `requests` table.
+// What the ledger's writes and reads share: how a request is stored, and how its rows are picked and summed.
 
 /** Fixed when a request starts. */
 const HEAD = 'id, at, room, exchange, seat, threadId, subagent, purpose, modelAsked, modelSent, effortAsked, billing';
@@ -10,14 +11,14 @@ const OUTCOME =
 const SHARES = 'billedCost, equivalentCost, unpriced, budgetTokens';
 
 const eachColumn = (columns: string, replacement: string) => columns.replace(/\w+/g, replacement);
-const ALL = `day, ${HEAD}, ${OUTCOME}, ${SHARES}`;
+const ALL = `hour, ${HEAD}, ${OUTCOME}, ${SHARES}`;
 
 export const REQUEST_COLUMNS = `${HEAD}, ${OUTCOME}`;
 
 export const SAVE_REQUEST = `INSERT INTO requests (${ALL}) VALUES (${eachColumn(ALL, '?')})
   ON CONFLICT (id) DO UPDATE SET ${eachColumn(`${OUTCOME}, ${SHARES}`, '$& = excluded.$&')}`;
 
-/** The fields of `Usage` but `requests`, summed over either `requests` or `usage_days`. */
+/** The fields of `Usage` but `requests`, summed over either `requests` or `usage_sums`. */
 export const USAGE_SUMS = `${eachColumn('input, cacheRead, cacheWrite, output, equivalentCost, unpriced', 'total($&) AS $&')},
   total(billedCost) AS cost`;
 
@@ -38,7 +39,7 @@ export function encodeRequest(row: RequestRow): SqlValue[] {
   const usage = usageOf(row);
   // biome-ignore format: a line for each group of columns
   return [
-    dayOf(row.at),
+    hourOf(row.at),
     row.id, row.at, row.room, row.exchange, row.seat, row.threadId, Number(row.subagent), row.purpose,
     row.modelAsked, row.modelSent, row.effortAsked, row.billing,
     row.effortSent, JSON.stringify(row.reasons), row.input, row.cacheRead, row.cacheWrite, row.output, row.cost,
@@ -59,3 +60,6 @@ export function whereAll(conditions: Record<string, SqlValue | undefined>): { wh
   const given = Object.entries(conditions).filter((entry): entry is [string, SqlValue] => entry[1] !== undefined);
   return { where: given.map(([condition]) => condition).join(' AND '), values: given.map(([, value]) => value) };
 }
+
+export const firstDayOf = ({ days }: Scope): string | undefined =>
+  days === undefined ? undefined : addDays(dayOf(Date.now()), 1 - days);

@@ -129,7 +129,7 @@ export class Ledger {
   /** Billed dollars, over all rooms and other callers. */
   costToday(): number {
     const today = dayOf(Date.now());
-    const sql = 'SELECT total(billedCost) AS cost FROM usage_days WHERE day = ?';
+    const sql = `SELECT total(billedCost) AS cost FROM usage_sums WHERE span = 'day' AND period = ?`;
     let cost = this.#database.get<{ cost: number }>(sql, today)?.cost ?? 0;
     for (const row of this.#waiting.values()) if (dayOf(row.at) === today) cost += usageOf(row).cost;
     return cost;

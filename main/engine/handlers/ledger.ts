@@ -1,13 +1,40 @@
 import { DEFAULT_BUDGETS } from '../../contract/budgets.ts';
 import type { Handlers } from '../../contract/command.ts';
-import type { ledgerCommands } from '../../contract/ledger.ts';
+import type { ledgerCommands, Scope, Share } from '../../contract/ledger.ts';
+import { Refusal } from '../../contract/refusal.ts';
+import { cacheSavingsOf } from '../../proxy/prices.ts';
+import { readLog } from '../../store/ledger-log.ts';
+import { readReport, roomNames } from '../../store/ledger-report.ts';
 import type { Services } from '../services.ts';
 
-export function ledgerHandlers({ api, ledger, settings, emit }: Services): Handlers<typeof ledgerCommands> {
+export function ledgerHandlers(services: Services): Handlers<typeof ledgerCommands> {
+  const { api, database, ledger, rooms, settings, emit } = services;
   ledger.onRow((request) => emit({ type: 'request', request }));
   api.subscribe((event) => {
     if (event.type === 'room.changed') ledger.nameRoom(event.room.id, event.room.name);
   });
+
+  /** A room that exists wins over a deleted one of the same name. */
+  function withRoomId<Given extends Scope>(scope: Given): Given {
+    const wanted = scope.room?.trim().toLowerCase();
+    if (wanted === undefined) return scope;
+    const known = [...rooms.list(), ...[...roomNames(database)].map(([id, name]) => ({ id, name }))];
+    const room = known.find(({ id }) => id === scope.room) ?? known.find(({ name }) => name.toLowerCase() === wanted);
+    if (!room) throw new Refusal(`There is no room "${scope.room}". \`roundtable rooms\` lists them.`);
+    return { ...scope, room: room.id };
+  }
+
+  async function cacheSavings(shares: Share[]): Promise<number> {
+    const models = settings.models();
+    let dollars = 0;
+    for (const share of shares) {
+      const model = models.find(({ id }) => id === share.name);
+      const provider = model && settings.provider(model.provider);
+      if (!provider || model.billing === 'local' || share.cacheRead + share.cacheWrite === 0) continue;
+      dollars += await cacheSavingsOf(provider, model.name, share);
+    }
+    return dollars;
+  }
 
   return {
     'usage.today': () => ({
@@ -15,5 +42,14 @@ export function ledgerHandlers({ api, ledger, settings, emit }: Services): Handl
       budget: settings.config.budgets.dailyCost ?? DEFAULT_BUDGETS.dailyCost,
       problem: ledger.problem,
     }),
+    async 'usage.report'(scope) {
+      ledger.flush();
+      const report = readReport(database, withRoomId(scope), new Set(rooms.list().map(({ id }) => id)));
+      return { ...report, cacheSavings: await cacheSavings(report.models) };
+    },
+    'usage.requests'(filter) {
+      ledger.flush();
+      return readLog(database, withRoomId(filter));
+    },
   };
 }

@@ -25,7 +25,8 @@ CREATE TABLE requests (
   firstTokenMs REAL,
   durationMs REAL,
   -- The rest follow from the columns above, and are stored so that a total is a plain sum.
-  day TEXT NOT NULL,
+  -- The local hour, as 2027-03-14T09, by the time zone of that moment.
+  hour TEXT NOT NULL,
   billedCost REAL NOT NULL,
   equivalentCost REAL NOT NULL,
   unpriced INTEGER NOT NULL,
@@ -39,10 +40,11 @@ CREATE INDEX requests_failed ON requests (at) WHERE state = 'failed';
 CREATE INDEX requests_rewritten ON requests (at) WHERE reasons != '[]';
 CREATE INDEX requests_streaming ON requests (at) WHERE state = 'streaming';
 
--- The requests summed by day, so that a report costs the same however many there are. A caller that is no seat has
--- the room and the seat ''.
-CREATE TABLE usage_days (
-  day TEXT NOT NULL,
+-- The requests summed by day and again by hour, so that a report costs the same however many there are. A caller that
+-- is no seat has the room and the seat ''.
+CREATE TABLE usage_sums (
+  span TEXT NOT NULL CHECK (span IN ('day', 'hour')),
+  period TEXT NOT NULL,
   room TEXT NOT NULL,
   seat TEXT NOT NULL,
   subagent INTEGER NOT NULL,
@@ -59,20 +61,21 @@ CREATE TABLE usage_days (
   local INTEGER NOT NULL,
   -- An exchange counts where its first request does.
   exchanges INTEGER NOT NULL,
-  PRIMARY KEY (day, room, seat, subagent, model)
+  PRIMARY KEY (span, period, room, seat, subagent, model)
 ) WITHOUT ROWID;
 
-CREATE INDEX usage_days_by_room ON usage_days (room, day);
+CREATE INDEX usage_sums_by_room ON usage_sums (room, span, period);
 
 CREATE TRIGGER request_added AFTER INSERT ON requests BEGIN
-  INSERT INTO usage_days VALUES (
-    NEW.day, coalesce(NEW.room, ''), coalesce(NEW.seat, ''), NEW.subagent, NEW.modelSent,
+  INSERT INTO usage_sums SELECT
+    span, period, coalesce(NEW.room, ''), coalesce(NEW.seat, ''), NEW.subagent, NEW.modelSent,
     NEW.input, NEW.cacheRead, NEW.cacheWrite, NEW.output, NEW.billedCost, NEW.equivalentCost, NEW.unpriced,
     1, NEW.state = 'failed', NEW.billing = 'local',
     NEW.exchange IS NOT NULL AND NOT EXISTS (
       SELECT 1 FROM requests WHERE room = NEW.room AND exchange = NEW.exchange AND rowid != NEW.rowid
     )
-  ) ON CONFLICT DO UPDATE SET
+  FROM (SELECT 'day' AS span, substr(NEW.hour, 1, 10) AS period UNION ALL SELECT 'hour', NEW.hour) WHERE true
+  ON CONFLICT DO UPDATE SET
     input = input + excluded.input,
     cacheRead = cacheRead + excluded.cacheRead,
     cacheWrite = cacheWrite + excluded.cacheWrite,
@@ -87,7 +90,7 @@ CREATE TRIGGER request_added AFTER INSERT ON requests BEGIN
 END;
 
 CREATE TRIGGER request_ended AFTER UPDATE ON requests BEGIN
-  UPDATE usage_days SET
+  UPDATE usage_sums SET
     input = input + NEW.input - OLD.input,
     cacheRead = cacheRead + NEW.cacheRead - OLD.cacheRead,
     cacheWrite = cacheWrite + NEW.cacheWrite - OLD.cacheWrite,
@@ -96,8 +99,8 @@ CREATE TRIGGER request_ended AFTER UPDATE ON requests BEGIN
     equivalentCost = equivalentCost + (NEW.equivalentCost - OLD.equivalentCost),
     unpriced = unpriced + NEW.unpriced - OLD.unpriced,
     failed = failed + (NEW.state = 'failed') - (OLD.state = 'failed')
-  WHERE (day, room, seat, subagent, model)
-    = (OLD.day, coalesce(OLD.room, ''), coalesce(OLD.seat, ''), OLD.subagent, OLD.modelSent);
+  WHERE span IN ('day', 'hour') AND period IN (substr(OLD.hour, 1, 10), OLD.hour)
+    AND (room, seat, subagent, model) = (coalesce(OLD.room, ''), coalesce(OLD.seat, ''), OLD.subagent, OLD.modelSent);
 END;
 
 -- The last name of each room, which labels its usage after it is deleted.
