@@ -1,16 +1,31 @@
 import { defineConfig } from 'vitest/config';
 
-const tier = (name: string, options: object) => ({
-  test: { name, include: [`test/${name}/**/*.test.ts`], ...options },
+const tier = (name: string, seconds: number, options: object = {}) => ({
+  test: {
+    name,
+    include: [`test/${name}/**/*.test.ts`],
+    testTimeout: seconds * 1_000,
+    hookTimeout: seconds * 1_000,
+    ...options,
+  },
 });
+
+/** For tests of the built app, each of which wants the machine to itself. */
+const whole = { globalSetup: 'test/support/build-all.ts', fileParallelism: false };
+const patient = { expect: { poll: { timeout: 20_000 } } };
+const inBrowser = ['test/desktop/**/*.browser.test.ts'];
 
 export default defineConfig({
   test: {
     projects: [
-      tier('unit', { testTimeout: 20_000 }),
-      tier('binary', { testTimeout: 60_000, hookTimeout: 60_000 }),
-      tier('desktop', { testTimeout: 120_000, hookTimeout: 120_000, fileParallelism: false }),
-      tier('live', { testTimeout: 600_000 }),
+      tier('unit', 20),
+      tier('binary', 60, { ...patient, globalSetup: 'test/support/build-main.ts' }),
+      tier('desktop', 120, { ...whole, ...patient, exclude: inBrowser }),
+      tier('browser', 120, { ...whole, ...patient, include: inBrowser }),
+      // The rest run only when asked for.
+      tier('live', 600, whole),
+      tier('package', 900, { ...whole, ...patient }),
+      tier('bench', 1_800, { ...whole, ...patient, include: ['test/bench/*.bench.ts'] }),
     ],
   },
 });

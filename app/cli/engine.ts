@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import type { Api } from '../../main/contract/api.ts';
 import { plural } from '../../main/contract/format.ts';
 import { note } from './output.ts';
@@ -12,6 +11,8 @@ export interface Context {
   warm(): void;
   /** From this call on, Ctrl-C or a termination signal resolves the promise; a second one ends the process. */
   interrupted(): Promise<NodeJS.Signals>;
+  /** Rejects if the engine's owner ends first. So does `withEngine`: race it only to clean up. */
+  lost: Promise<never>;
 }
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
@@ -24,29 +25,24 @@ export async function withEngine<Result>(run: (api: Api, context: Context) => Pr
   ]);
   const home = openDataFolder(process.env);
   const connection = await connectEngine({ home, env: process.env });
-  let listening = new AbortController();
-  const interrupted = () => {
-    listening.abort();
-    const mine = new AbortController();
-    listening = mine;
-    return new Promise<NodeJS.Signals>((resolve) => {
-      const signals = SIGNALS.map((name) => once(process, name, { signal: mine.signal }).then(() => name));
-      Promise.race(signals).then(
-        (name) => {
-          mine.abort();
-          resolve(name);
-        },
-        () => {},
-      );
+  const lost = connection.lost.then((error) => Promise.reject(error));
+  let stopListening = () => {};
+  const interrupted = () =>
+    new Promise<NodeJS.Signals>((resolve) => {
+      const hear = (signal: NodeJS.Signals) => {
+        stopListening();
+        resolve(signal);
+      };
+      for (const signal of SIGNALS) process.on(signal, hear);
+      stopListening();
+      stopListening = () => {
+        for (const signal of SIGNALS) process.off(signal, hear);
+      };
     });
-  };
 
   try {
-    const { api, owner, warm, lost } = connection;
-    return await Promise.race([
-      run(api, { home, owner, warm, interrupted }),
-      lost.then((error) => Promise.reject(error)),
-    ]);
+    const { api, owner, warm } = connection;
+    return await Promise.race([run(api, { home, owner, warm, interrupted, lost }), lost]);
   } finally {
     if (connection.guests > 0) {
       const guests = plural(connection.guests, 'other Roundtable process', 'other Roundtable processes');
@@ -54,7 +50,7 @@ export async function withEngine<Result>(run: (api: Api, context: Context) => Pr
       await Promise.race([connection.idle(), interrupted()]);
       clearTimeout(patience);
     }
-    listening.abort();
+    stopListening();
     await connection.close();
   }
 }

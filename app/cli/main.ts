@@ -7,6 +7,10 @@ import { addConfigCommands } from './config.ts';
 import { addDelegationCommands } from './delegation.ts';
 import { note } from './output.ts';
 import { addProxyCommand } from './proxy.ts';
+import { addRoomCommands } from './rooms.ts';
+import { addRunCommand } from './run.ts';
+import { addSeatCommands } from './seats.ts';
+import { addServeCommand } from './serve.ts';
 import { addUndoCommands } from './undo.ts';
 import { addUsageCommands } from './usage.ts';
 
@@ -18,11 +22,21 @@ const program = new Command('roundtable')
   .version(version)
   .enablePositionalOptions()
   .showHelpAfterError('Add --help to see what it takes.')
+  .helpCommand(false)
+  .addHelpText('after', '\nTry "roundtable run --demo", which needs no key. Each command has its own --help.')
   .exitOverride();
 
+program.commandsGroup('Rooms:');
+addRunCommand(program);
+addRoomCommands(program);
 addUndoCommands(program);
 addUsageCommands(program);
+program.commandsGroup('Seats and teams:');
+addSeatCommands(program);
+program.commandsGroup('Servers:');
+addServeCommand(program);
 addProxyCommand(program);
+program.commandsGroup('Settings and your own Codex:');
 addConfigCommands(program);
 addDelegationCommands(program);
 addCodexCommands(program);

@@ -1,7 +1,15 @@
+import { join } from 'node:path';
 import type { Command } from 'commander';
+import type { Api } from '../../main/contract/api.ts';
 import { port } from './arguments.ts';
 import { withEngine } from './engine.ts';
-import { print } from './output.ts';
+import { note, print } from './output.ts';
+
+/** What a server's operator should know of its settings. */
+export async function noteWarnings(api: Api): Promise<void> {
+  const [{ problem }, { warnings }] = await Promise.all([api.call('settings.get', {}), api.call('delegation.get', {})]);
+  for (const warning of problem ? [problem, ...warnings] : warnings) note(`Warning: ${warning}`);
+}
 
 export function addProxyCommand(program: Command): void {
   program
@@ -9,10 +17,13 @@ export function addProxyCommand(program: Command): void {
     .description('run the model proxy alone, for other programs')
     .option('--port <number>', 'the loopback port (default: "port" in config.json, else a free one)', port)
     .action((options: { port?: number }) =>
-      withEngine(async (api, { interrupted }) => {
+      withEngine(async (api, { home, owner, interrupted }) => {
         const stopped = interrupted();
         const listener = await api.call('proxy.listen', options);
         print(`The proxy is at ${listener.url}`);
+        if (!owner) note('It is part of the Roundtable that was already running, and takes that one’s token.');
+        else note(`Its token is in ${process.env.ROUNDTABLE_TOKEN ? 'ROUNDTABLE_TOKEN' : join(home, 'token')}`);
+        await noteWarnings(api);
         await stopped;
         await api.call('proxy.unlisten', { port: listener.port });
       }),

@@ -20,7 +20,7 @@ export function openDataFolder(env: NodeJS.ProcessEnv): string {
 
 export const newSecret = (): string => randomBytes(24).toString('hex');
 
-/** What callers of the proxy and of `serve` must show. Only the engine's owner may have it made. */
+/** What callers of the proxy and of `serve` must show. */
 export function tokenOf(home: string, env: NodeJS.ProcessEnv): string {
   const file = join(home, 'token');
   const known = env.ROUNDTABLE_TOKEN?.trim() || (existsSync(file) && readFileSync(file, 'utf8').trim());

@@ -1,0 +1,3 @@
+import { build } from '../../build/prepare.mjs';
+
+export const setup = () => build();
