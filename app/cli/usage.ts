@@ -4,7 +4,13 @@ import { formatTokens } from '../../main/contract/format.ts';
 import type { Share, UsageReport } from '../../main/contract/ledger.ts';
 import { totalTokens } from '../../main/contract/usage.ts';
 import { requestsAsCsv } from '../../main/contract/usage-csv.ts';
-import { describeCost, formatCount, formatRange, headlineFigures } from '../../main/contract/usage-figures.ts';
+import {
+  describeCost,
+  formatCount,
+  formatRange,
+  headlineFigures,
+  roomLabel,
+} from '../../main/contract/usage-figures.ts';
 import { withEngine } from './engine.ts';
 import { note, plain, print, printJson, printTable } from './output.ts';
 
@@ -57,7 +63,7 @@ function printReport(report: UsageReport): void {
   }
   print(`Usage, ${formatRange(report)}\n`);
   printTable(headlineFigures(report).map((figure) => [figure.label, figure.value, figure.note]));
-  const rooms = report.rooms.map((room) => ({ ...room, name: room.deleted ? `${room.name} (deleted)` : room.name }));
+  const rooms = report.rooms.map((room) => ({ ...room, name: roomLabel(room) }));
   printTable([
     ...breakdown('By room', rooms),
     ...breakdown('By seat', report.seats),

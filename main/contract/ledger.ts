@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { takes } from './command.ts';
-import type { RequestRow, Usage } from './usage.ts';
+import { NO_USAGE, type RequestRow, type Usage } from './usage.ts';
 
 /** A request started or ended. */
 export type LedgerEvent = { type: 'request'; request: RequestRow };
@@ -12,6 +12,11 @@ export interface Totals extends Usage {
   /** Those that made their first request here. */
   exchanges: number;
 }
+
+export const NO_TOTALS: Totals = { ...NO_USAGE, failed: 0, local: 0, exchanges: 0 };
+
+/** Dollars at API prices, whether billed or on a plan. */
+export const worthOf = ({ cost, equivalentCost }: Usage): number => cost + equivalentCost;
 
 /** One line of a breakdown. */
 export type Share = Totals & { name: string };
@@ -56,7 +61,7 @@ export type Scope = z.output<typeof Scope>;
 export const RequestFilter = Scope.extend({
   only: z.enum(['rewritten', 'errors']).optional(),
   /** Each word must be in the room, the seat, a model, an effort, a reason, the status or the failure. */
-  text: z.string().max(200).default(''),
+  text: z.string().max(1_000).default(''),
   /** The `older` of the page before. */
   before: Cursor.optional(),
   limit: z.number().int().positive().max(5_000).default(100),

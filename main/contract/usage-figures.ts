@@ -18,7 +18,10 @@ export function formatRange({ from, to }: UsageReport): string {
   return `${formatDay(from)} – ${from.slice(0, 7) === to.slice(0, 7) ? Number(to.slice(8)) : formatDay(to)}`;
 }
 
-export const isLocal = ({ local, requests }: Totals): boolean => requests > 0 && local === requests;
+export const roomLabel = ({ name, deleted }: UsageReport['rooms'][number]): string =>
+  deleted ? `${name} (deleted)` : name;
+
+const isLocal = ({ local, requests }: Totals): boolean => requests > 0 && local === requests;
 
 /** The whole truth about a cost, in words. */
 export const describeCost = (totals: Totals): string => (isLocal(totals) ? 'Local' : formatCost(totals));

@@ -1,25 +1,24 @@
 import {
   FIRST_TOKEN_SAMPLE,
+  NO_TOTALS,
   OTHER_CALLERS,
   type Scope,
   type Share,
   SUBAGENTS,
   type Totals,
   type UsageReport,
+  worthOf,
 } from '../contract/ledger.ts';
-import { addDays, dayOf, NO_USAGE, sumOf, totalTokens } from '../contract/usage.ts';
+import { addDays, dayOf, sumOf, totalTokens } from '../contract/usage.ts';
 import type { Database } from './database.ts';
 import { inScope } from './ledger-log.ts';
 import { firstDayOf, USAGE_SUMS, whereAll } from './ledger-rows.ts';
-
-const NO_TOTALS: Totals = { ...NO_USAGE, failed: 0, local: 0, exchanges: 0 };
 
 const TOTALS = `${USAGE_SUMS}, total(requests) AS requests, total(failed) AS failed, total(local) AS local,
   total(exchanges) AS exchanges`;
 const SEAT = `CASE WHEN room = '' THEN '${OTHER_CALLERS}' WHEN subagent THEN '${SUBAGENTS}' ELSE seat END`;
 
-const worth = (totals: Totals) => totals.cost + totals.equivalentCost;
-const dearestFirst = (a: Totals, b: Totals) => worth(b) - worth(a) || totalTokens(b) - totalTokens(a);
+const dearestFirst = (a: Totals, b: Totals) => worthOf(b) - worthOf(a) || totalTokens(b) - totalTokens(a);
 
 /** Reads the sums alone, so its time does not grow with the number of requests. `scope.room` is an id. */
 export function readReport(
