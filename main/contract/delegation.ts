@@ -10,7 +10,6 @@ export const PINS = ['none', 'minimal', ...CAPS] as const;
 export const SURFACE_MODES = ['v1', 'default', 'v2'] as const;
 export const GUIDANCE_VARIABLES = ['model', 'effort', 'roster', 'fallback'] as const;
 export const MAX_ROSTER = 16;
-export const DEFAULT_POLL_MS = 60_000;
 
 /** Codex's two sets of collaboration tools. */
 export type Surface = 'v1' | 'v2';
@@ -81,6 +80,10 @@ export const delegationKeys = {
 export const DelegationSettings = z.object(delegationKeys);
 export type DelegationSettings = z.output<typeof DelegationSettings>;
 
+/** How long a model that failed is passed over. */
+export const pollMsOf = ({ subagentModelFallbackPollMs: ms = 0 }: DelegationSettings): number =>
+  ms >= 1_000 ? ms : 60_000;
+
 /** Only the keys named change. Maps merge by key, and null removes a key or an entry. */
 const DelegationUpdate = z
   .strictObject({
@@ -120,6 +123,8 @@ export interface Delegation {
   /** The models that a parent is told about, in order. */
   roster: string[];
   proactive: boolean;
+  /** Whether the person's own Codex is given the flag that forces v2. */
+  v2Enabled: boolean;
   /** The guidance as a parent now gets it, or null where it gets none. */
   guidance: string | null;
   warnings: string[];
@@ -136,7 +141,7 @@ export interface PolicyStep {
 export interface Explanation {
   steps: PolicyStep[];
   /** In the order in which they would be tried. A null effort leaves it to the provider. */
-  attempts: { model: string; effort: string | null; reasons: Reason[] }[];
+  attempts: { model: string; effort: string | null; effortRule?: Reason['rule']; reasons: Reason[] }[];
 }
 
 const Question = z.object({

@@ -1,8 +1,6 @@
 import type { Api, Input } from '../../contract/api.ts';
-import { CAPS, type Delegation, MAX_ROSTER, PROACTIVE_HINT } from '../../contract/delegation.ts';
+import { CAPS, type Delegation, MAX_ROSTER, PROACTIVE_HINT, pollMsOf } from '../../contract/delegation.ts';
 import { Refusal } from '../../contract/refusal.ts';
-import { v2FlagOf } from '../policy/codex-config.ts';
-import { pollMsOf } from '../policy/decide.ts';
 import { isObject, type Json } from '../policy/wire.ts';
 
 // opencodex's management API: each route is a renaming of `delegation.get` and `delegation.update`.
@@ -41,8 +39,8 @@ function requireModels({ models }: Json): void {
   if (Array.isArray(models) && index >= 0) throw new BadEntry(index, models[index]);
 }
 
-const v2View = ({ settings }: Delegation) => ({
-  enabled: v2FlagOf(settings) ?? false,
+const v2View = ({ settings, v2Enabled }: Delegation) => ({
+  enabled: v2Enabled,
   multiAgentMode: settings.multiAgentMode ?? 'default',
   multiAgentModeByModel: settings.multiAgentModeByModel ?? {},
   keepNativeChatGptOnV1: settings.keepNativeChatGptOnV1 ?? false,

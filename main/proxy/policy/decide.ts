@@ -1,5 +1,5 @@
 import type { Config, Model, Provider } from '../../contract/config.ts';
-import { DEFAULT_POLL_MS } from '../../contract/delegation.ts';
+import { pollMsOf } from '../../contract/delegation.ts';
 import { Refusal } from '../../contract/refusal.ts';
 import type { Reason } from '../../contract/usage.ts';
 import { orderTargets } from './combo.ts';
@@ -49,9 +49,6 @@ export const readsCiphertext = ({ model, provider }: Destination): boolean =>
   (provider.allowEncryptedV2AgentTasks === true &&
     provider.adapter === 'openai-responses' &&
     (provider.authMode ?? 'key') === 'key');
-
-export const pollMsOf = ({ subagentModelFallbackPollMs: ms = 0 }: Pick<Config, 'subagentModelFallbackPollMs'>) =>
-  ms >= 1_000 ? ms : DEFAULT_POLL_MS;
 
 /** The names to try: only a sub-agent falls back, first along its model's own chain, then along the global one. */
 const chainOf = ({ model, subagent }: RequestFacts, config: Config): string[] =>

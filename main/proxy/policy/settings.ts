@@ -61,6 +61,7 @@ export const describeDelegation = (config: Config, models: Model[]): Delegation 
   settings: DelegationSettings.parse(config),
   roster: rosterOf(config, models),
   proactive: config.multiAgentModeHintText !== undefined,
+  v2Enabled: v2FlagOf(config) ?? false,
   guidance: guidanceOf(config, models),
   warnings: warningsOf(config, models),
 });

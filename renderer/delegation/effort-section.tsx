@@ -1,0 +1,60 @@
+import { Pin } from 'lucide-react';
+import { useId } from 'react';
+import { CAPS, PINS } from '../../main/contract/delegation.ts';
+import { Section, SettingRow } from '../ui/screen.tsx';
+import { Select } from '../ui/select.tsx';
+import { AddModel, Chip } from './chips.tsx';
+import styles from './delegation.module.css';
+import type { SectionProps } from './use-delegation.ts';
+
+type Rung = (typeof CAPS)[number] | null;
+
+/** The efforts as radio buttons, filled up to the cap. */
+function Ladder({ label, value, onChange }: { label: string; value: Rung; onChange(value: Rung): void }) {
+  const name = useId();
+  return (
+    <div role="radiogroup" aria-label={label} className={styles.ladder}>
+      {[...CAPS, null].map((rung) => (
+        <label key={rung} className={styles.rung}>
+          <input type="radio" name={name} checked={rung === value} onChange={() => onChange(rung)} />
+          {rung ?? 'no cap'}
+        </label>
+      ))}
+    </div>
+  );
+}
+
+export function EffortSection({ delegation: { settings }, save }: SectionProps) {
+  const pins = settings.modelPinnedEfforts ?? {};
+  const pin = (id: string, effort: string | null) => save({ modelPinnedEfforts: { [id]: effort } });
+  return (
+    <Section title="Effort">
+      <SettingRow label="Effort cap" hint="The most any seat or sub-agent may use.">
+        <Ladder label="Effort cap" value={settings.effortCap ?? null} onChange={(effortCap) => save({ effortCap })} />
+      </SettingRow>
+      <SettingRow label="Sub-agent cap" hint="The most any sub-agent may use.">
+        <Ladder
+          label="Sub-agent cap"
+          value={settings.subagentEffortCap ?? null}
+          onChange={(subagentEffortCap) => save({ subagentEffortCap })}
+        />
+      </SettingRow>
+      <SettingRow label="Pins" hint="Fix a model's effort. Caps still apply.">
+        {Object.entries(pins).map(([id, effort]) => (
+          <Chip key={id} name={`the pin of ${id}`} onRemove={() => pin(id, null)}>
+            <Pin className="muted" />
+            <span className="truncate">{id}</span>
+            <Select
+              label={`Pin of ${id}`}
+              className={styles.pinned}
+              value={effort}
+              options={PINS.map((value) => ({ value, label: value, hint: value === 'none' ? 'Send none' : undefined }))}
+              onChange={(value) => pin(id, value)}
+            />
+          </Chip>
+        ))}
+        <AddModel label="Add a pin" taken={Object.keys(pins)} onAdd={(id) => pin(id, 'medium')} />
+      </SettingRow>
+    </Section>
+  );
+}
