@@ -78,7 +78,9 @@ export function addDelegationCommands(program: Command): void {
   v2.command('threads')
     .description('limit the threads of a session, the parent included')
     .argument('<count>', 'a number, or "default"', threadCount)
-    .action((count: number | 'default') => update({ maxConcurrentThreadsPerSession: count === 'default' ? null : count }));
+    .action((count: number | 'default') =>
+      update({ maxConcurrentThreadsPerSession: count === 'default' ? null : count }),
+    );
   v2.command('mode-hint')
     .description('tell parents when to delegate')
     .argument('[text]')

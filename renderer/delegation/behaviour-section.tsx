@@ -102,7 +102,11 @@ export function BehaviourSection(props: SectionProps) {
     <Section title="Behaviour">
       <ChildrenRow {...props} />
       <SettingRow label="Delegate proactively" hint="Seats may spawn without being asked.">
-        <Switch label="Delegate proactively" value={delegation.proactive} onChange={(proactive) => save({ proactive })} />
+        <Switch
+          label="Delegate proactively"
+          value={delegation.proactive}
+          onChange={(proactive) => save({ proactive })}
+        />
         {hint !== undefined && <Hint text={hint} save={save} />}
       </SettingRow>
       <GuidanceRow {...props} />

@@ -90,7 +90,7 @@ export function WhatWouldHappen({ preferred }: { preferred: string | undefined }
   const query = useQuery(
     'delegation.explain',
     model ? { caller, subagent, model, effort } : null,
-    (event) => event.type === 'settings.changed' || (event.type === 'request' && event.row.state === 'failed'),
+    (event) => event.type === 'settings.changed' || (event.type === 'request' && event.request.state === 'failed'),
   );
   return (
     <section aria-label="What would happen">
@@ -100,7 +100,7 @@ export function WhatWouldHappen({ preferred }: { preferred: string | undefined }
       </header>
       <div className={styles.question}>
         <span>When</span>
-        <Select
+        <Select<number>
           label="Who asks"
           value={asker}
           options={ASKERS.map(({ label }, value) => ({ value, label }))}
@@ -109,7 +109,7 @@ export function WhatWouldHappen({ preferred }: { preferred: string | undefined }
         <span>asks for</span>
         <ModelPicker label="Model asked for" value={model ?? null} onChange={setChosen} />
         <span>at effort</span>
-        <Select
+        <Select<string>
           label="Effort asked for"
           value={effort}
           options={CAPS.map((value) => ({ value, label: value }))}

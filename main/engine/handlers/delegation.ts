@@ -13,6 +13,7 @@ export function delegationHandlers({ settings, proxy }: Services): Handlers<type
       settings.update(patchFor(update, settings.config));
       return describe();
     },
-    'delegation.explain': (question) => explain(question, settings, proxy.availability, codexModel(question.model)?.pin ?? null),
+    'delegation.explain': (question) =>
+      explain(question, settings, proxy.availability, codexModel(question.model)?.pin ?? null),
   };
 }

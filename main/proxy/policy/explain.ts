@@ -75,6 +75,11 @@ export function explain(question: Question, catalog: Catalog, health: Health, pi
       subagent ? rosterStep(model, catalog) : surfaceStep(surface, question, model, config),
       ...attempts.slice(0, 1).flatMap((first) => [...effortSteps(first, facts, config), routeStep(first)]),
     ],
-    attempts: attempts.map(({ model, effort, changes, reasons }) => ({ model: model.id, effort, effortRule: changes[0]?.rule, reasons })),
+    attempts: attempts.map(({ model, effort, changes, reasons }) => ({
+      model: model.id,
+      effort,
+      effortRule: changes[0]?.rule,
+      reasons,
+    })),
   };
 }
