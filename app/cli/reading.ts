@@ -2,7 +2,7 @@ import type { Agent } from '../../main/contract/agent.ts';
 import type { Api } from '../../main/contract/api.ts';
 import { formatDollars, formatTokens, plural } from '../../main/contract/format.ts';
 import { isMessage } from '../../main/contract/journal.ts';
-import type { RoomView } from '../../main/contract/rooms.ts';
+import type { Line, RoomView } from '../../main/contract/rooms.ts';
 import type { Step } from '../../main/contract/trace.ts';
 import { print, printJson, printTable } from './output.ts';
 import { printLine } from './reporters.ts';
@@ -12,7 +12,7 @@ const PAGE = 1_000;
 
 export async function printLog(api: Api, room: string, json = false): Promise<void> {
   for (let after: number | undefined = 0; after !== undefined && process.stdout.writable; ) {
-    const lines = await api.call('room.lines', { room, after, limit: PAGE });
+    const lines: Line[] = await api.call('room.lines', { room, after, limit: PAGE });
     for (const line of lines) {
       if (!json) printLine(line);
       else if (isMessage(line)) printJson(messageObject(line));

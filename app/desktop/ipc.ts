@@ -1,6 +1,6 @@
 import { realpath, stat } from 'node:fs/promises';
 import { extname } from 'node:path';
-import { dialog, type IpcMainEvent, type IpcMainInvokeEvent, ipcMain, shell } from 'electron';
+import { type IpcMainEvent, type IpcMainInvokeEvent, ipcMain, shell } from 'electron';
 import type { Api } from '../../main/contract/api.ts';
 import { answerCalls } from '../../main/contract/wire.ts';
 import { type MainWindow, PAGE } from './window.ts';
@@ -8,13 +8,6 @@ import { type MainWindow, PAGE } from './window.ts';
 /** Kinds of file that no system runs when it opens them. Seats write files, so any other is only shown. */
 const INERT =
   /^\.(md|txt|log|json|toml|ya?ml|css|tsx?|jsx|c|h|cc|cpp|hpp|cs|go|rs|java|kt|swift|sql|png|jpe?g|gif|webp)$/i;
-
-export async function chooseFolder(window: MainWindow): Promise<string | null> {
-  const { filePaths } = await dialog.showOpenDialog(window.show(), {
-    properties: ['openDirectory', 'createDirectory'],
-  });
-  return filePaths[0] ?? null;
-}
 
 async function openPath(link: string): Promise<void> {
   const path = await realpath(link);
@@ -26,9 +19,10 @@ async function openPath(link: string): Promise<void> {
 }
 
 /** The main process's side of the preload. It hears only the top frame of our own page in our own window. */
-export function answerWindow(window: MainWindow, api: () => Promise<Api>): void {
+export function answerWindow(window: MainWindow, api: Api): void {
+  const page = window.native.webContents;
   const isOurs = ({ sender, senderFrame }: IpcMainEvent | IpcMainInvokeEvent) =>
-    sender === window.current?.webContents && senderFrame === sender.mainFrame && senderFrame.url.startsWith(PAGE);
+    sender === page && senderFrame === sender.mainFrame && senderFrame.url.startsWith(PAGE);
   const on = (channel: string, listener: (event: IpcMainEvent) => void) =>
     ipcMain.on(channel, (event) => isOurs(event) && listener(event));
   const handle = (channel: string, handler: (argument: string) => unknown) =>
@@ -37,14 +31,14 @@ export function answerWindow(window: MainWindow, api: () => Promise<Api>): void 
       return handler(String(argument));
     });
 
-  on('connect', async ({ ports: [port] }) => {
+  on('connect', ({ ports: [port] }) => {
     if (!port) return;
-    const answerer = answerCalls(await api(), (frame) => port.postMessage(frame));
+    const answerer = answerCalls(api, (frame) => port.postMessage(frame));
     port.on('message', ({ data }) => answerer.receive(data));
     port.on('close', answerer.close);
     port.start();
   });
   on('listening', () => window.pageListens());
-  handle('choose-folder', () => chooseFolder(window));
+  handle('choose-folder', () => window.chooseFolder());
   handle('open-path', openPath);
 }

@@ -1,23 +1,72 @@
-import { join } from 'node:path';
-import { app } from 'electron';
+import { once } from 'node:events';
+import { join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { app, dialog, Menu } from 'electron';
+import { messageOf } from '../../main/contract/refusal.ts';
 import { openDataFolder } from '../host/data-folder.ts';
+import { AppEngine } from './engine.ts';
+import { preferKeyring } from './environment.ts';
 import { answerWindow } from './ipc.ts';
 import { MainWindow, prepareSession, registerScheme } from './window.ts';
 
-const home = openDataFolder(process.env);
-app.setPath('userData', join(home, 'desktop'));
-registerScheme();
-void app.whenReady().then(async () => {
+/** The folders on the command line. Unpackaged, the app's own folder comes first. */
+const folderArguments = () =>
+  process.argv
+    .filter((argument) => !argument.startsWith('-'))
+    .slice(process.defaultApp ? 2 : 1)
+    .map((argument) => (argument.startsWith('file://') ? fileURLToPath(argument) : resolve(argument)));
+
+function fail(error: unknown): void {
+  console.error(messageOf(error));
+  dialog.showErrorBox('Roundtable cannot start', messageOf(error));
+  app.exit(1);
+}
+
+async function openWindow(home: string): Promise<MainWindow> {
+  await app.whenReady();
   prepareSession();
-  const window = new MainWindow(() => {});
-  window.show();
-  const connection = import('../host/connection.ts').then(({ connectEngine }) =>
-    connectEngine({ home, env: process.env }),
-  );
-  answerWindow(window, async () => (await connection).api);
-  app.once('will-quit', async (event) => {
+  const window = new MainWindow();
+  const engine = new AppEngine(home).on('error', fail).on('takeover', () => window.native.reload());
+  answerWindow(window, engine);
+  app.once('will-quit', (event) => {
     event.preventDefault();
-    await (await connection).close();
-    app.exit();
+    engine.connection.then((connection) => connection.close()).finally(() => app.exit());
   });
-});
+
+  Promise.all([engine.connection, once(window.native.webContents, 'did-stop-loading')])
+    .then(async ([connection]) => {
+      await (await import('./habits.ts')).takeUpHabits(engine, window);
+      connection.warm();
+    })
+    .catch(console.error);
+  return window;
+}
+
+async function launch(): Promise<void> {
+  const home = openDataFolder(process.env);
+  // Electron keeps one instance for each of these folders.
+  app.setPath('userData', join(home, 'desktop'));
+  const folders = folderArguments();
+  if (!app.requestSingleInstanceLock({ folders })) return app.exit();
+  registerScheme();
+  preferKeyring();
+  // Spares Electron building its own, which ours replaces.
+  Menu.setApplicationMenu(null);
+
+  const opening = openWindow(home);
+  const show = async (paths: string[]) => {
+    const window = await opening;
+    window.show();
+    for (const path of paths) window.show({ type: 'open-folder', path });
+  };
+  app.on('second-instance', (_event, _argv, _cwd, data) => show((data as { folders: string[] } | null)?.folders ?? []));
+  app.on('activate', () => show([]));
+  app.on('open-file', (event, path) => {
+    event.preventDefault();
+    void show([path]);
+  });
+  await show(folders);
+}
+
+// Not awaited: Electron becomes ready only after this module has run.
+launch().catch(fail);

@@ -1,9 +1,11 @@
 import { join } from 'node:path';
-import { BrowserWindow, nativeTheme, protocol, session, shell } from 'electron';
+import { BrowserWindow, dialog, nativeTheme, protocol, session, shell } from 'electron';
 import { type HostAction, isWebAddress } from '../../main/contract/host.ts';
 import { readPage } from '../host/pages.ts';
 import { rememberPlace, savedPlace } from './window-place.ts';
 
+/** A page that dies again this soon is left for the person to reload. */
+const CRASH_LOOP_MS = 10_000;
 const SCHEME = 'roundtable';
 export const PAGE = `${SCHEME}://app/`;
 
@@ -26,71 +28,78 @@ export function prepareSession(): void {
   if (process.platform !== 'darwin') session.defaultSession.setSpellCheckerLanguages([]);
 }
 
-/** The app's one window, which is made again when it is wanted after being closed. */
+function createWindow(): BrowserWindow {
+  const { bounds, maximized } = savedPlace();
+  const window = new BrowserWindow({
+    ...bounds,
+    minWidth: 640,
+    minHeight: 480,
+    title: 'Roundtable',
+    backgroundColor: nativeTheme.shouldUseDarkColors ? '#141518' : '#ffffff',
+    autoHideMenuBar: true,
+    webPreferences: {
+      preload: join(import.meta.dirname, 'preload.cjs'),
+      sandbox: true,
+      contextIsolation: true,
+      spellcheck: process.platform === 'darwin',
+    },
+  });
+  void window.loadURL(PAGE);
+  if (maximized) window.maximize();
+  rememberPlace(window);
+
+  const page = window.webContents;
+  page.setWindowOpenHandler(({ url }) => {
+    if (isWebAddress(url)) void shell.openExternal(url);
+    return { action: 'deny' };
+  });
+  page.on('will-navigate', (event) => {
+    // The page may reload itself, and go nowhere else.
+    if (event.url !== page.getURL()) event.preventDefault();
+  });
+  let crashedAt = 0;
+  page.on('render-process-gone', () => {
+    if (Date.now() - crashedAt > CRASH_LOOP_MS) page.reload();
+    crashedAt = Date.now();
+  });
+  return window;
+}
+
+/** The app's one window. Closing it only puts it away, so it lasts as long as the app. */
 export class MainWindow {
-  readonly #onCreate: (window: BrowserWindow) => void;
-  #window: BrowserWindow | undefined;
+  readonly native = createWindow();
   /** Actions that wait for the page to listen; null once it does. */
   #waiting: HostAction[] | null = [];
 
-  constructor(onCreate: (window: BrowserWindow) => void) {
-    this.#onCreate = onCreate;
+  constructor() {
+    this.native.webContents.on('did-navigate', () => {
+      this.#waiting ??= [];
+    });
   }
 
-  get current(): BrowserWindow | undefined {
-    return this.#window;
-  }
-
-  show(action?: HostAction): BrowserWindow {
-    this.#window ??= this.#create();
-    if (this.#window.isMinimized()) this.#window.restore();
-    this.#window.show();
+  show(action?: HostAction): void {
+    if (this.native.isDestroyed()) return;
+    if (this.native.isMinimized()) this.native.restore();
+    this.native.show();
     if (action && this.#waiting) this.#waiting.push(action);
-    else if (action) this.#window.webContents.send('action', action);
-    return this.#window;
+    else if (action) this.native.webContents.send('action', action);
   }
 
   pageListens(): void {
-    for (const action of this.#waiting ?? []) this.#window?.webContents.send('action', action);
+    for (const action of this.#waiting ?? []) this.native.webContents.send('action', action);
     this.#waiting = null;
   }
 
-  #create(): BrowserWindow {
-    const { bounds, maximized } = savedPlace();
-    const window = new BrowserWindow({
-      ...bounds,
-      minWidth: 640,
-      minHeight: 480,
-      title: 'Roundtable',
-      autoHideMenuBar: true,
-      backgroundColor: nativeTheme.shouldUseDarkColors ? '#141518' : '#ffffff',
-      webPreferences: {
-        preload: join(import.meta.dirname, 'preload.cjs'),
-        sandbox: true,
-        contextIsolation: true,
-        spellcheck: process.platform === 'darwin',
-      },
+  async chooseFolder(): Promise<string | null> {
+    this.show();
+    const { filePaths } = await dialog.showOpenDialog(this.native, {
+      properties: ['openDirectory', 'createDirectory'],
     });
-    const page = window.webContents;
-    page.setWindowOpenHandler(({ url }) => {
-      if (isWebAddress(url)) void shell.openExternal(url);
-      return { action: 'deny' };
-    });
-    page.on('will-navigate', (event) => event.preventDefault());
-    page.on('did-navigate', () => {
-      this.#waiting ??= [];
-    });
-    page.on('render-process-gone', (_event, { reason }) => {
-      if (reason === 'crashed' || reason === 'oom' || reason === 'killed') page.reload();
-    });
-    window.on('closed', () => {
-      this.#window = undefined;
-      this.#waiting = [];
-    });
-    void window.loadURL(PAGE);
-    if (maximized) window.maximize();
-    rememberPlace(window);
-    this.#onCreate(window);
-    return window;
+    return filePaths[0] ?? null;
+  }
+
+  async openFolder(): Promise<void> {
+    const path = await this.chooseFolder();
+    if (path) this.show({ type: 'open-folder', path });
   }
 }

@@ -27,7 +27,7 @@ export async function launchApp(sandbox: Sandbox, { args = [], executablePath = 
   const ended = once(process, 'exit');
   /** Ends the app as a logout would, with no question asked. */
   const quit = async () => {
-    await app.evaluate(() => void globalThis.process.emit('SIGTERM')).catch(() => {});
+    process.kill('SIGTERM');
     await ended;
   };
   cleanUp(async () => {
@@ -36,7 +36,17 @@ export async function launchApp(sandbox: Sandbox, { args = [], executablePath = 
     clearTimeout(deadline);
   });
   const page = await app.firstWindow();
-  return { app, page, errors: errorsOf(page), quit, ended };
+  const errors = errorsOf(page);
+  // Electron has no way to read a tray's menu back, so note each one that is set. A change of theme redraws the tray.
+  await app.evaluate(({ Tray, nativeTheme }) => {
+    const { setContextMenu } = Tray.prototype;
+    Tray.prototype.setContextMenu = function (menu) {
+      globalThis.trayMenu = menu;
+      setContextMenu.call(this, menu);
+    };
+    nativeTheme.emit('updated');
+  });
+  return { app, page, errors, quit, ended };
 }
 
 /** Runs `roundtable serve`, and opens it in Chromium. Both are ended with the test. */
@@ -65,9 +75,9 @@ export const resize = (app: ElectronApplication, width: number, height: number) 
   app.evaluate(({ BrowserWindow }, size) => BrowserWindow.getAllWindows()[0].setContentSize(...size), [width, height]);
 
 /** Finds a menu's item by the start of each label on the way to it, and clicks it or only describes it. */
-function reach({ Menu, app }, { menu, labels, click }) {
-  let items = (menu === 'tray' ? app.trayMenu : Menu.getApplicationMenu())?.items ?? [];
-  let item;
+function reach({ Menu }, { menu, labels, click }) {
+  let items = (menu === 'tray' ? globalThis.trayMenu : Menu.getApplicationMenu())?.items ?? [];
+  let item = null;
   for (const label of labels) {
     item = items.find((candidate) => candidate.label.replace('&', '').startsWith(label));
     if (!item) return null;

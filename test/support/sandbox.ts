@@ -52,6 +52,15 @@ export function makeSandbox({ config = undefined, files = {}, env = {} } = {}) {
     home,
     workspace,
     configFile,
-    env: { ...inherited, TERM: 'xterm', HOME: userHome, USERPROFILE: userHome, ROUNDTABLE_HOME: home, ...env },
+    env: {
+      ...inherited,
+      TERM: 'xterm',
+      HOME: userHome,
+      USERPROFILE: userHome,
+      ROUNDTABLE_HOME: home,
+      // Keeps the app from asking the usual ports for the machine's own model servers.
+      ROUNDTABLE_LOCAL_SERVERS: 'none',
+      ...env,
+    },
   };
 }
