@@ -23,7 +23,7 @@ const REQUESTS = {
   'command/exec/terminate': 'v2/CommandExecTerminateResponse',
   'account/read': 'v2/GetAccountResponse',
   'account/login/start': 'v2/LoginAccountResponse',
-  'account/login/cancel': 'v2/CancelLoginAccountResponse',
+  'account/logout': 'v2/LogoutAccountResponse',
   'account/rateLimits/read': 'v2/GetAccountRateLimitsResponse',
 };
 
@@ -43,7 +43,6 @@ const NOTIFICATIONS = [
   'item/reasoning/textDelta',
   'command/exec/outputDelta',
   'account/login/completed',
-  'account/rateLimits/updated',
   'error',
   'warning',
   'configWarning',
@@ -85,10 +84,10 @@ function protocol(dir, version) {
   };
 
   const [client, server] = ['ClientRequest', 'ServerNotification'].map((name) => readType(join(dir, name)));
-  const requests = Object.entries(REQUESTS).map(
-    ([method, result]) =>
-      `  "${method}": { params: ${include(paramsOf(client, method))}, result: ${include(join(dir, result))} },`,
-  );
+  const requests = Object.entries(REQUESTS).map(([method, result]) => {
+    const params = paramsOf(client, method);
+    return `  "${method}": { params: ${params ? include(params) : 'undefined'}, result: ${include(join(dir, result))} },`;
+  });
   const notifications = NOTIFICATIONS.map(
     (method) => `  | { method: "${method}", params: ${include(paramsOf(server, method))} }`,
   );

@@ -10,7 +10,7 @@ import { seatCatalog } from './catalog.ts';
 import type { ThreadStartParams } from './generated/protocol.ts';
 import { type Place, paths } from './paths.ts';
 import { digest, type Probe, probe, seatBinary } from './probe.ts';
-import { PROVIDER, startSealed, TOKEN_HEADER } from './seal.ts';
+import { PROVIDER, providerAt, startSealed, TOKEN_HEADER } from './seal.ts';
 import { findSignIn, linkSignIn } from './sign-in.ts';
 
 export interface CodexOptions extends Place {
@@ -40,6 +40,7 @@ export class Codex {
   readonly #options: CodexOptions;
   readonly #paths: ReturnType<typeof paths>;
   readonly #stopListening: () => void;
+  readonly #closers: (() => Promise<void>)[] = [];
   #running: Promise<Running> | undefined;
   /** Settles when the last process has ended: two must not share the home. */
   #stopped: Promise<unknown> = Promise.resolve();
@@ -50,11 +51,12 @@ export class Codex {
   constructor(options: CodexOptions) {
     this.#options = options;
     this.#paths = paths(options);
-    let { codexPath } = options.settings.config;
+    let basis = this.#basis();
     this.#stopListening = options.settings.onChange(() => {
-      if (codexPath === options.settings.config.codexPath) return;
-      codexPath = options.settings.config.codexPath;
-      void this.restart('Codex restarted on another binary.');
+      const [before, now] = [basis, this.#basis()];
+      basis = now;
+      if (now.codexPath !== before.codexPath) void this.#stop('Codex restarted on another binary.');
+      else if (now.login !== before.login) void this.#stop('Codex restarted, because the sign-in changed.');
     });
   }
 
@@ -97,18 +99,29 @@ export class Codex {
     };
   }
 
-  /** Ends the process, with `reason` for the seats at work. The next use starts another. */
-  async restart(reason: string): Promise<void> {
-    const running = this.#running;
-    this.#running = undefined;
-    if (running) this.#stopped = running.then(({ server }) => server.close(reason)).catch(() => {});
-    await this.#stopped;
+  /** Has `close` wait for this too. */
+  onClose(closer: () => Promise<void>): void {
+    this.#closers.push(closer);
   }
 
   async close(): Promise<void> {
     this.#closed = true;
     this.#stopListening();
-    await this.restart('Codex was shut down.');
+    await Promise.all([this.#stop(), ...this.#closers.map((closer) => closer())]);
+  }
+
+  /** What a process cannot take in while it runs. */
+  #basis() {
+    const signIn = findSignIn(this.#options);
+    return { codexPath: this.#options.settings.config.codexPath, login: signIn.kind === 'chatgpt' && signIn.login };
+  }
+
+  /** Ends the process, with `reason` for the seats at work. The next use starts another. */
+  async #stop(reason?: string): Promise<void> {
+    const running = this.#running;
+    this.#running = undefined;
+    if (running) this.#stopped = running.then(({ server }) => server.close(reason)).catch(() => {});
+    await this.#stopped;
   }
 
   #run(): Promise<Running> {
@@ -138,16 +151,8 @@ export class Codex {
     const server = await startSealed(place, binary, this.#paths.codexHome, {
       model_provider: PROVIDER,
       model_catalog_json: this.#catalogFile(binary),
-      model_providers: {
-        [PROVIDER]: {
-          name: 'Roundtable',
-          base_url: url,
-          wire_api: 'responses',
-          requires_openai_auth: signedIn,
-          request_max_retries: 0,
-          stream_max_retries: 0,
-        },
-      },
+      // The driver's retries are the only ones.
+      model_providers: { [PROVIDER]: { ...providerAt(url, signedIn), request_max_retries: 0, stream_max_retries: 0 } },
     });
     return { server, binary, signedIn };
   }

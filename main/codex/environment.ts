@@ -6,12 +6,11 @@ const ALLOWED = new Set([
   ...['APPDATA', 'LOCALAPPDATA', 'SYSTEMROOT', 'WINDIR', 'COMSPEC', 'PATHEXT'],
   // For the sign-in, the only traffic that does not pass our proxy.
   ...['HTTP_PROXY', 'HTTPS_PROXY', 'ALL_PROXY', 'SSL_CERT_FILE', 'SSL_CERT_DIR', 'CODEX_CA_CERTIFICATE'],
-  ...['CODEX_APP_SERVER_LOGIN_ISSUER', 'CODEX_APP_SERVER_CHATGPT_BASE_URL'],
-  ...['CODEX_REFRESH_TOKEN_URL_OVERRIDE', 'CODEX_REVOKE_TOKEN_URL_OVERRIDE'],
+  ...['CODEX_APP_SERVER_LOGIN_ISSUER', 'CODEX_REFRESH_TOKEN_URL_OVERRIDE', 'CODEX_REVOKE_TOKEN_URL_OVERRIDE'],
 ]);
 
 /** Both spellings of `NO_PROXY`, with loopback added: a system proxy must never see requests to ours. */
-export function loopbackBypass(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+export function loopbackBypass(env: NodeJS.ProcessEnv): Record<string, string> {
   const hosts = [env.NO_PROXY, env.no_proxy, '127.0.0.1,localhost,::1'].flatMap((list) => list?.split(',') ?? []);
   const list = [...new Set(hosts.map((host) => host.trim()).filter(Boolean))].join(',');
   return { NO_PROXY: list, no_proxy: list };

@@ -20,10 +20,13 @@ export function paths({ home, env }: Place) {
     /** Their working directory, which stays empty. */
     cwd: join(codexHome, 'empty'),
     catalogs: join(codexHome, 'catalogs'),
+    /** What each binary said of itself, and the catalog made for it. */
     probes: join(codexHome, 'probes'),
     /** The `CODEX_HOME` of a sign-in made in the app. */
     signInHome: join(codexHome, 'sign-in'),
     appAuth: join(codexHome, 'sign-in', 'auth.json'),
+    /** Exists while the person's config.toml holds our lines, so that they can be undone after a crash. */
+    connection: join(codexHome, 'connection.json'),
     hostHome,
     /** The `CODEX_HOME` of the person's own Codex. */
     ownHome,

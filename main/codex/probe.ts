@@ -59,13 +59,23 @@ function parseFeatures(table: string): string[] {
     );
 }
 
-async function ask(place: Place, path: string): Promise<Omit<Probe, keyof Choice>> {
+/** The output of a short Codex command, which sees nobody's config.toml and no key. */
+export async function runCodex(place: Place, path: string, args: string[]): Promise<string> {
   const { probes, hostHome } = paths(place);
   const env = sealedEnvironment(place.env, probes, hostHome);
-  const run = async (...args: string[]) => {
-    const options = { env, cwd: probes, timeout: PROBE_DEADLINE_MS, maxBuffer: 64 << 20, windowsHide: true };
+  const options = { env, cwd: probes, timeout: PROBE_DEADLINE_MS, maxBuffer: Infinity, windowsHide: true };
+  try {
     return (await promisify(execFile)(path, args, options)).stdout;
-  };
+  } catch (error) {
+    // Node's own message quotes the arguments, which may hold a token.
+    const { stderr = '', code, killed } = error as { stderr?: string; code?: string | number; killed?: boolean };
+    const said = stderr.replace(/^WARNING: .*/gm, '').trim();
+    throw new Error(killed ? 'it gave no answer in time' : said.slice(0, 500) || `it ended with ${code}`);
+  }
+}
+
+async function ask(place: Place, path: string): Promise<Omit<Probe, keyof Choice>> {
+  const run = (...args: string[]) => runCodex(place, path, args);
   const version = (await run('--version')).match(/^codex\S* (\d+\.\d+\.\d+\S*)/)?.[1];
   if (!version) throw new Error('it does not give a Codex version');
   const [features, catalog] = await Promise.all([run('features', 'list'), run('debug', 'models', '--bundled')]);

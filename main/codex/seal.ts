@@ -11,6 +11,14 @@ import type { Probe } from './probe.ts';
 export const PROVIDER = 'roundtable';
 export const TOKEN_HEADER = 'x-roundtable-token';
 
+/** Our proxy, as an entry of Codex's `model_providers`. */
+export const providerAt = (url: string, sendsSignIn: boolean) => ({
+  name: 'Roundtable',
+  base_url: url,
+  wire_api: 'responses',
+  requires_openai_auth: sendsSignIn,
+});
+
 /** Turns off every tool, prompt and connection of Codex's own. The catalog does the rest. */
 const sealedConfig = (features: string[]) => ({
   web_search: 'disabled',
@@ -39,7 +47,11 @@ const sealedConfig = (features: string[]) => ({
 export async function startSealed(place: Place, binary: Probe, codexHome: string, config: object): Promise<AppServer> {
   const { userHome, cwd } = paths(place);
   for (const folder of [codexHome, userHome, cwd]) await mkdir(folder, { recursive: true, mode: 0o700 });
-  const toml = stringify({ ...sealedConfig(binary.features), ...config });
+  const toml = stringify({
+    ...sealedConfig(binary.features),
+    chatgpt_base_url: place.env.CODEX_APP_SERVER_CHATGPT_BASE_URL,
+    ...config,
+  });
   await writeFileAtomic(join(codexHome, 'config.toml'), `# Roundtable rewrites this file.\n${toml}\n`, {
     fsync: false,
   });

@@ -5,8 +5,8 @@ import { messageOf, Refusal } from '../contract/refusal.ts';
 import { type Place, paths } from './paths.ts';
 
 export type SignIn =
-  /** A ChatGPT plan. `shared` is the person's `codex login`; the other kind was made in the app. */
-  | { kind: 'chatgpt'; file: string; account: string; shared: boolean }
+  /** A ChatGPT plan. `login` changes with each new sign-in, but not when its tokens rotate. */
+  | { kind: 'chatgpt'; file: string; login: string; email: string | null; plan: string | null }
   /** An OpenAI API key, which only the proxy may use. `source` is the variable or the file that holds it. */
   | { kind: 'key'; key: string; source: string }
   /** Codex files a keyring login under its home's path, so the seats' home cannot find it. */
@@ -16,13 +16,28 @@ export type SignIn =
 const AuthFile = z.object({
   auth_mode: z.string().nullish(),
   OPENAI_API_KEY: z.string().nullish(),
-  tokens: z.object({ account_id: z.string().nullish() }).nullish(),
+  tokens: z
+    .object({ id_token: z.string(), account_id: z.string().nullish(), login_owner_id: z.string().nullish() })
+    .nullish(),
 });
 
-function readSignIn(file: string, shared: boolean): SignIn | undefined {
+const Claims = z.object({
+  email: z.string().nullish(),
+  'https://api.openai.com/auth': z.object({ chatgpt_plan_type: z.string().nullish() }).nullish(),
+});
+
+function holderOf(idToken: string) {
+  const claims = Claims.parse(JSON.parse(Buffer.from(idToken.split('.')[1] ?? '', 'base64url').toString()));
+  return { email: claims.email ?? null, plan: claims['https://api.openai.com/auth']?.chatgpt_plan_type ?? null };
+}
+
+function readSignIn(file: string): SignIn | undefined {
   try {
     const { auth_mode: mode, OPENAI_API_KEY: key, tokens } = AuthFile.parse(JSON.parse(readFileSync(file, 'utf8')));
-    if (tokens && mode !== 'apikey') return { kind: 'chatgpt', file, account: tokens.account_id ?? '', shared };
+    if (tokens && mode !== 'apikey') {
+      const login = [file, tokens.account_id, tokens.login_owner_id].join();
+      return { kind: 'chatgpt', file, login, ...holderOf(tokens.id_token) };
+    }
     return key ? { kind: 'key', key, source: file } : undefined;
   } catch {
     // Missing or unreadable: Codex takes either for signed out.
@@ -41,14 +56,14 @@ function usesKeyring(configFile: string): boolean {
 /** The sign-in of the person's own Codex. */
 export function findOwnSignIn(place: Place): SignIn {
   const { ownAuth, ownConfig } = paths(place);
-  return readSignIn(ownAuth, true) ?? { kind: usesKeyring(ownConfig) ? 'keyring' : 'none' };
+  return readSignIn(ownAuth) ?? { kind: usesKeyring(ownConfig) ? 'keyring' : 'none' };
 }
 
 /** What seats use for OpenAI's models: `CODEX_API_KEY`, else a sign-in made in the app, else `codex login`'s. */
 export function findSignIn(place: Place): SignIn {
   const key = place.env.CODEX_API_KEY?.trim();
   if (key) return { kind: 'key', key, source: 'CODEX_API_KEY' };
-  return readSignIn(paths(place).appAuth, false) ?? findOwnSignIn(place);
+  return readSignIn(paths(place).appAuth) ?? findOwnSignIn(place);
 }
 
 /**

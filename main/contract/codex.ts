@@ -58,6 +58,42 @@ export interface Check {
 /** The sign-in or the connection changed: ask again. */
 export type CodexEvent = { type: 'codex.changed' };
 
+/** How to run the person's own Codex on routed models. */
+export interface OwnLaunch {
+  path: string;
+  args: string[];
+  /** To lay over the caller's environment. */
+  env: Record<string, string>;
+  notes: string[];
+}
+
 const nothing = z.object({});
 
-export const codexCommands = {};
+/** The variables that say which Codex is the person's, and how it reaches the proxy. */
+export const SHELL_VARIABLES = ['PATH', 'CODEX_HOME', 'CODEX_CLI_PATH', 'NO_PROXY', 'no_proxy'] as const;
+
+/** A command line gives its own, since the engine may be another process's. */
+const shell = z.object({ env: z.partialRecord(z.enum(SHELL_VARIABLES), z.string()).optional() });
+
+export const codexCommands = {
+  'codex.account': takes(nothing).returns<Account>(),
+  /** Asks ChatGPT, so it refuses when offline. Empty without a ChatGPT sign-in. */
+  'codex.limits': takes(nothing).returns<PlanLimit[]>(),
+  /** Starts a sign-in in place of any that waits. `codex.changed` tells of its end. */
+  'codex.signIn': takes(z.object({ method: z.enum(['browser', 'device']) })).returns<PendingSignIn>(),
+  'codex.cancelSignIn': takes(nothing).returns(),
+  'codex.signOut': takes(nothing).returns(),
+  'codex.connection': takes(nothing).returns<Connection>(),
+  /** Points the person's own Codex at the proxy, until `codex.disconnect` or the engine's end. */
+  'codex.connect': takes(shell).returns<Connection>(),
+  'codex.disconnect': takes(shell).returns<Connection>(),
+  'codex.launch': takes(shell).returns<OwnLaunch>(),
+  /** The catalog as the person's own Codex, or the one at `path`, will get it. */
+  'codex.catalog': takes(shell.extend({ path: z.string().optional() })).returns<{
+    models: object[];
+    notes: string[];
+  }>(),
+  /** The Codex that seats run on, or would with this `codexPath`. Refuses one that cannot run. */
+  'codex.binary': takes(z.object({ codexPath: z.string().optional() })).returns<CodexBinary>(),
+  'codex.doctor': takes(shell).returns<Check[]>(),
+};

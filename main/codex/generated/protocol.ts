@@ -16,7 +16,7 @@ export type Requests = {
   "command/exec/terminate": { params: CommandExecTerminateParams, result: CommandExecTerminateResponse },
   "account/read": { params: GetAccountParams, result: GetAccountResponse },
   "account/login/start": { params: LoginAccountParams, result: LoginAccountResponse },
-  "account/login/cancel": { params: CancelLoginAccountParams, result: CancelLoginAccountResponse },
+  "account/logout": { params: undefined, result: LogoutAccountResponse },
   "account/rateLimits/read": { params: GetAccountRateLimitsParams, result: GetAccountRateLimitsResponse },
 };
 
@@ -36,7 +36,6 @@ export type Notification =
   | { method: "item/reasoning/textDelta", params: ReasoningTextDeltaNotification }
   | { method: "command/exec/outputDelta", params: CommandExecOutputDeltaNotification }
   | { method: "account/login/completed", params: AccountLoginCompletedNotification }
-  | { method: "account/rateLimits/updated", params: AccountRateLimitsUpdatedNotification }
   | { method: "error", params: ErrorNotification }
   | { method: "warning", params: WarningNotification }
   | { method: "configWarning", params: ConfigWarningNotification }
@@ -1589,11 +1588,7 @@ verificationUrl: string,
  */
 userCode: string, } | { "type": "chatgptAuthTokens", } | { "type": "amazonBedrock", };
 
-export type CancelLoginAccountParams = { loginId: string, };
-
-export type CancelLoginAccountStatus = "canceled" | "notFound";
-
-export type CancelLoginAccountResponse = { status: CancelLoginAccountStatus, };
+export type LogoutAccountResponse = Record<string, never>;
 
 /**
  * Provider selection and client capabilities for an account rate-limit read.
@@ -1786,15 +1781,6 @@ capReached: boolean, };
 export type DesktopOnboardingEntrypoint = "life_sciences";
 
 export type AccountLoginCompletedNotification = { loginId: string | null, success: boolean, error: string | null, onboardingEntrypoint: DesktopOnboardingEntrypoint | null, };
-
-/**
- * Sparse rolling rate-limit update.
- *
- * Clients should merge available values into the most recent `account/rateLimits/read` response
- * or refetch that snapshot. Nullable account metadata may be unavailable in a rolling update and
- * does not clear a previously observed value.
- */
-export type AccountRateLimitsUpdatedNotification = { rateLimits: RateLimitSnapshot, };
 
 export type ErrorNotification = { error: TurnError, willRetry: boolean, threadId: string, turnId: string, };
 
