@@ -54,7 +54,7 @@ export function UsageScreen() {
         options={[{ value: null, label: 'All rooms' }, ...rooms.map(({ id, label }) => ({ value: id, label }))]}
         onChange={(chosen) => setRoom(rooms.find(({ id }) => id === chosen))}
       />
-      <Segmented label="Range" value={days} options={RANGES} onChange={setDays} />
+      <Segmented<number> label="Range" value={days} options={RANGES} onChange={setDays} />
       <ExportButton report={report.data} filter={{ ...scope, ...filter }} />
     </>
   );
