@@ -42,7 +42,7 @@ mac:
     CFBundleDocumentTypes:
       - CFBundleTypeName: Folder
         CFBundleTypeRole: Editor
-        LSHandlerRank: None
+        LSHandlerRank: Alternate
         LSItemContentTypes: [public.folder]
     NSLocalNetworkUsageDescription: Roundtable reaches model servers on your network that you add as providers.
 
