@@ -5,6 +5,7 @@ import { basename, resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { Api } from '../../main/contract/api.ts';
 import type { OwnLaunch } from '../../main/contract/codex.ts';
+import { formatChecks } from '../../main/contract/codex-report.ts';
 import { withEngine } from './engine.ts';
 import { note, print, printJson } from './output.ts';
 
@@ -108,12 +109,8 @@ export function addCodexCommands(program: Command): void {
       withEngine(async (api) => {
         const checks = await api.call('codex.doctor', shell());
         if (checks.some(({ status }) => status === 'failed')) process.exitCode = 1;
-        if (json) return printJson(checks);
-        const width = Math.max(...checks.map(({ name }) => name.length));
-        for (const { name, status, detail } of checks) {
-          const head = `${status.padEnd(7)}  ${name.padEnd(width)}  `;
-          print(head + detail.replaceAll('\n', `\n${' '.repeat(head.length)}`));
-        }
+        if (json) printJson(checks);
+        else print(formatChecks(checks));
       }),
     );
 }
