@@ -47,8 +47,8 @@ export function showTray(api: Api, activity: Activity, window: MainWindow): void
 
   api.subscribe(({ type }) => {
     if (type === 'settings.changed' || type === 'codex.changed') void update();
-    if (type !== 'request') return;
-    spending ??= setTimeout(() => {
+    if (type !== 'request' || spending) return;
+    spending = setTimeout(() => {
       spending = undefined;
       void update();
     }, SPEND_REDRAW_MS).unref();
