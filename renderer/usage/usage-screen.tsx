@@ -20,8 +20,7 @@ import styles from './usage.module.css';
 
 const RANGES = [1, 7, 14, 30].map((days) => ({ value: days, label: days === 1 ? 'Today' : `${days} days` }));
 
-const changesUsage = (event: EngineEvent) =>
-  event.type === 'room.deleted' || (event.type === 'request' && event.request.state !== 'streaming');
+const changesUsage = ({ type }: EngineEvent) => type === 'request' || type === 'room.deleted';
 
 export function UsageScreen() {
   const [days, setDays] = useState(14);
