@@ -1,17 +1,17 @@
 import { z } from 'zod';
 import { takes } from './command.ts';
 
-/**
- * Why undoing or redoing a file needs the person's word. `later`: it has changed again since. `shared`: it may
- * hold an edit that the person or another room made meanwhile. `unkept`: it was too large for a checkpoint.
- */
-export type Conflict = 'later' | 'shared' | 'unkept';
+/** Why a file is not restored. */
+export type Conflict = 'later' | 'shared' | 'unkept' | 'blocked';
 
 export const CONFLICT_REASONS: Record<Conflict, string> = {
   later: 'has changed again since',
   shared: 'may also hold an edit by you or another room',
-  unkept: 'was too large to keep, and cannot be restored',
+  unkept: 'is too large for a checkpoint',
+  blocked: 'could not be written',
 };
+
+export const canOverwrite = (conflict: Conflict): boolean => conflict === 'later' || conflict === 'shared';
 
 export interface FileChange {
   /** From the workspace, with forward slashes. */
@@ -48,7 +48,7 @@ export interface Restoration {
   exchange: number;
   restored: string[];
   /** Left as they are. */
-  conflicts: { path: string; conflict: Conflict }[];
+  conflicts: { path: string; conflict: Conflict; cause?: string }[];
 }
 
 export interface FolderListing {
@@ -64,7 +64,7 @@ const exchange = z.number().int();
 const restoring = takes(
   z.object({
     room,
-    /** By default the latest that has something to undo, or to redo. */
+    /** By default the latest that changed files; for a redo, the latest that was undone. */
     exchange: exchange.optional(),
     /** By default all of the exchange's files. */
     paths: z.array(z.string()).optional(),

@@ -7,6 +7,7 @@ import { FILE_BYTES, firstThatFit, MIB, TRACE_BYTES } from './limits.ts';
 import { statOf } from './paths.ts';
 import { decode, hashOf } from './text.ts';
 import type { ToolContext, ToolResult } from './tool.ts';
+import type { Author, Checkpoints } from './undo/checkpoints.ts';
 
 export interface Rewrite {
   place: Place;
@@ -21,8 +22,8 @@ export interface FilesOptions {
   fence: Fence;
   /** The `Files` that last wrote each path, shared by all seats. */
   lastWriters: Map<string, symbol>;
-  /** Runs `write` so that its changes to these paths can be undone. */
-  undoably(exchange: number, paths: string[], write: () => void): void;
+  author: Omit<Author, 'exchange'>;
+  checkpoints(): Promise<Checkpoints>;
 }
 
 /** One seat's way to the workspace's files. It knows what the seat has read. */
@@ -71,6 +72,7 @@ export class Files {
    * so no other seat's edit can fall between the two.
    */
   async rewrite(plan: () => Rewrite[], context: ToolContext): Promise<ToolResult> {
+    const checkpoints = await this.#options.checkpoints();
     let rewrites = plan();
     const inGit = rewrites.map(({ place }) => place.path).filter(isInGit);
     if (inGit.length > 0) {
@@ -82,7 +84,7 @@ export class Files {
     }
     context.signal.throwIfAborted();
     const paths = rewrites.flatMap(({ place }) => [...missingFolders(place.absolute), place.absolute]);
-    this.#options.undoably(context.exchange, paths, () => writeAll(rewrites));
+    checkpoints.undoably({ ...this.#options.author, exchange: context.exchange }, paths, () => writeAll(rewrites));
     for (const { place, before, after } of rewrites) {
       // An edit on top of another's change does not mean that the seat has read that change.
       this.#known.set(place.absolute, after && !(before && this.isNews(place, before)) ? hashOf(after) : '');

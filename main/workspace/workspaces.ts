@@ -1,18 +1,23 @@
 import type { Agent } from '../contract/agent.ts';
 import type { ChangesEvent } from '../contract/changes.ts';
 import type { Database } from '../store/database.ts';
+import type { Command } from './command.ts';
 import { Fence } from './fence.ts';
 import { Files } from './files.ts';
+import type { Sandbox, SandboxOptions } from './sandbox/sandbox.ts';
+import { Shell } from './shell.ts';
 import type { Tool } from './tool.ts';
+import { applyPatchTool, knowsPatches } from './tools/apply-patch.ts';
+import { commandTools } from './tools/commands.ts';
+import { composeTool } from './tools/compose.ts';
 import { editTool } from './tools/edit.ts';
 import { readTool } from './tools/read.ts';
 import { searchTool } from './tools/search.ts';
 import { writeTool } from './tools/write.ts';
+import type { Checkpoints, CheckpointsOptions } from './undo/checkpoints.ts';
+import { SnapshotStore } from './undo/snapshot-store.ts';
 
-export interface WorkspacesOptions {
-  /** The data folder. */
-  home: string;
-  env: NodeJS.ProcessEnv;
+export interface WorkspacesOptions extends SandboxOptions, Pick<CheckpointsOptions, 'limits'> {
   database: Database;
   codex?: unknown;
   emit(event: ChangesEvent): void;
@@ -37,32 +42,91 @@ export interface Bench {
   cancelCommands(): void;
 }
 
+/** Every room's folder: its tools, its sandbox and its checkpoints. The last two load when first needed. */
 export class Workspaces {
   readonly #options: WorkspacesOptions;
   readonly #lastWriters = new Map<string, symbol>();
+  /** The running commands, each with its room. */
+  readonly #commands = new Map<Command, string>();
+  #checkpoints: Promise<Checkpoints> | undefined;
+  #sandbox: Promise<Sandbox> | undefined;
+  #closed = false;
 
   constructor(options: WorkspacesOptions) {
     this.#options = options;
+    // The sooner after a crash its changes are found, the fewer of the person's are among them.
+    if (SnapshotStore.interruptedWriters(options.database).length > 0) void this.checkpoints();
   }
 
   fence(root: string): Fence {
     return new Fence(root, this.#options.home, this.#options.env);
   }
 
-  bench({ root, access }: BenchOptions): Bench {
-    const fence = this.fence(root);
-    const files = new Files({ fence, lastWriters: this.#lastWriters, undoably: (_exchange, _paths, write) => write() });
-    const tools = [
-      readTool(files),
-      searchTool(fence),
-      ...(access === 'write' ? [writeTool(files), editTool(files)] : []),
-    ];
-    return { tools, running: () => [], cancelCommands() {} };
+  checkpoints(): Promise<Checkpoints> {
+    this.#checkpoints ??= import('./undo/checkpoints.ts').then(async ({ Checkpoints }) => {
+      const checkpoints = new Checkpoints({ ...this.#options, fence: (root) => this.fence(root) });
+      await checkpoints.recover();
+      return checkpoints;
+    });
+    return this.#checkpoints;
   }
 
-  async closeExchange(_exchange: { room: string; exchange: number; root: string }): Promise<void> {}
+  sandbox(): Promise<Sandbox> {
+    this.#sandbox ??= import('./sandbox/sandbox.ts').then(({ Sandbox }) => new Sandbox(this.#options));
+    return this.#sandbox;
+  }
 
-  forget(_room: string): void {}
+  bench({ room, seat, root, access, model, readPaths, onCommandEnd }: BenchOptions): Bench {
+    const fence = this.fence(root);
+    const writable = access === 'write';
+    const author = { room, seat, root: fence.root };
+    const files = new Files({ fence, author, lastWriters: this.#lastWriters, checkpoints: () => this.checkpoints() });
+    const shell = new Shell({
+      room,
+      fence,
+      writable,
+      readPaths,
+      onCommandEnd,
+      sandbox: () => this.sandbox(),
+      watch: async (exchange) => (await this.checkpoints()).watchCommand({ ...author, exchange }),
+      own: (command) => {
+        this.#commands.set(command, room);
+        void command.ended.then(() => this.#commands.delete(command));
+        if (this.#closed) command.cancel();
+      },
+    });
+    const writing = [writeTool(files), editTool(files), ...(knowsPatches(model) ? [applyPatchTool(files)] : [])];
+    const tools = [readTool(files), searchTool(fence), ...(writable ? writing : []), ...commandTools(shell, writable)];
+    return {
+      tools: [...tools, composeTool(tools.map(({ name }) => name))],
+      running: () => shell.running.map(({ summary }) => summary),
+      cancelCommands() {
+        for (const command of shell.running) command.cancel();
+      },
+    };
+  }
 
-  async close(): Promise<void> {}
+  async closeExchange(key: { room: string; exchange: number; root?: string }): Promise<void> {
+    await (await this.#checkpoints)?.closeExchange(key);
+  }
+
+  /** Ends a deleted room's commands, and drops its checkpoints and temporary files. */
+  async forget(room: string): Promise<void> {
+    await this.#cancel((owner) => owner === room);
+    const [checkpoints, sandbox] = await Promise.all([this.checkpoints(), this.#sandbox]);
+    checkpoints.forget(room);
+    await sandbox?.forget(room);
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    await this.#cancel(() => true);
+    await (await this.#checkpoints)?.close();
+  }
+
+  async #cancel(inRoom: (room: string) => boolean): Promise<void> {
+    const commands = [...this.#commands].filter(([, room]) => inRoom(room)).map(([command]) => command);
+    for (const command of commands) command.cancel();
+    await Promise.all(commands.map(({ ended }) => ended));
+  }
 }

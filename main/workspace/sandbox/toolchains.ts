@@ -1,0 +1,84 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { holds, realPath } from '../paths.ts';
+import type { Variables } from './environment.ts';
+
+export const SYSTEM_FOLDERS = [
+  '/usr',
+  '/bin',
+  '/sbin',
+  '/lib',
+  '/lib32',
+  '/lib64',
+  '/etc',
+  '/opt',
+  '/nix',
+  '/snap',
+  '/sys',
+];
+
+/** What an installation or a version manager keeps beside its programs. Its settings and credentials are not among them. */
+const BESIDE_PROGRAMS = [
+  ...['bin', 'lib', 'lib64', 'libexec', 'include', 'share', 'pyvenv.cfg'],
+  ...['versions', 'version', 'installs', 'install', 'plugins', 'pyenv.d', 'rbenv.d', 'tools', 'conf', 'release', 'ssl'],
+  ...['Cellar', 'opt'],
+];
+
+/** Managers that look for themselves in the home, which commands do not have: the folder on PATH, and how to tell them. */
+const MANAGERS = [
+  { onPath: '.cargo', variable: 'RUSTUP_HOME', folder: '.rustup', also: '.rustup' },
+  { onPath: '.pyenv', variable: 'PYENV_ROOT', folder: '.pyenv' },
+  { onPath: '.rbenv', variable: 'RBENV_ROOT', folder: '.rbenv' },
+  { onPath: '.volta', variable: 'VOLTA_HOME', folder: '.volta' },
+  { onPath: '.asdf', variable: 'ASDF_DATA_DIR', folder: '.asdf' },
+  { onPath: '.local/share/mise', variable: 'MISE_DATA_DIR', folder: '.local/share/mise' },
+  { onPath: '.local/bin', variable: 'PYTHONUSERBASE', folder: '.local' },
+];
+
+export interface Toolchains {
+  /** What commands must be able to read for the programs on PATH to run. */
+  paths: string[];
+  variables: Variables;
+}
+
+export function findToolchains(searchPath: string[], home: string): Toolchains {
+  const isSystem = (path: string) => SYSTEM_FOLDERS.some((folder) => holds(folder, path) && !holds(folder, home));
+  const isNeeded = (path: string) => !isSystem(path) && !holds(path, home) && existsSync(path);
+
+  const installationOf = (programs: string): string[] => {
+    const prefix = dirname(programs);
+    if (holds(prefix, home) || !/^(s?bin|shims)$/.test(basename(programs))) return [];
+    // Programs keep their data, keys included, in ~/.local/share.
+    if (prefix === join(home, '.local')) return [join(prefix, 'lib')];
+    const isGo = existsSync(join(prefix, 'pkg', 'tool'));
+    return isGo ? [prefix] : BESIDE_PROGRAMS.map((name) => join(prefix, name));
+  };
+
+  const folders = [...new Set(searchPath.flatMap(bothEnds))].filter(isNeeded);
+  // pipx, uv and the like put links on PATH, to programs that are installed elsewhere.
+  const linked = folders.flatMap(linkTargets).filter(isNeeded);
+  const managers = MANAGERS.filter(({ onPath }) => folders.some((folder) => holds(join(home, onPath), folder)));
+  const paths = [
+    ...folders.flatMap((folder) => [folder, ...installationOf(folder)]),
+    ...linked.flatMap((program) => [program, ...installationOf(dirname(program))]),
+    ...managers.flatMap(({ also }) => (also ? join(home, also) : [])),
+  ];
+  const needed = [...new Set(paths)].filter(isNeeded);
+  return {
+    paths: needed.filter((path) => !needed.some((other) => other !== path && holds(other, path))),
+    variables: Object.fromEntries(managers.map(({ variable, folder }) => [variable, join(home, folder)])),
+  };
+}
+
+function bothEnds(folder: string): string[] {
+  return existsSync(folder) ? [join(folder, '.'), realPath(folder)] : [];
+}
+
+function linkTargets(folder: string): string[] {
+  try {
+    const links = readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isSymbolicLink());
+    return links.flatMap(({ name }) => bothEnds(join(folder, name)).slice(1));
+  } catch {
+    return [];
+  }
+}

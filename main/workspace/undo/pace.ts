@@ -1,0 +1,23 @@
+import { setImmediate } from 'node:timers/promises';
+
+const SLICE_MS = 3;
+
+/** Cuts long work into slices, so that a model request never waits for more than one. */
+export class Pace {
+  #until = performance.now() + SLICE_MS;
+  readonly #signal: AbortSignal | undefined;
+
+  constructor(signal?: AbortSignal) {
+    this.#signal = signal;
+  }
+
+  get due(): boolean {
+    return performance.now() > this.#until;
+  }
+
+  async rest(): Promise<void> {
+    await setImmediate();
+    this.#signal?.throwIfAborted();
+    this.#until = performance.now() + SLICE_MS;
+  }
+}

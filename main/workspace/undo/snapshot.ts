@@ -1,0 +1,223 @@
+import { type Dirent, readdirSync, type Stats } from 'node:fs';
+import { dirname, join, sep } from 'node:path';
+import type { Fence } from '../fence.ts';
+import { FILE_BYTES, MIB } from '../limits.ts';
+import { statOf } from '../paths.ts';
+import type { Contents, State } from './contents.ts';
+import { FolderWatch } from './folder-watch.ts';
+import { IgnoreRules } from './ignore-rules.ts';
+import { Pace } from './pace.ts';
+import type { Entry, SnapshotStore } from './snapshot-store.ts';
+
+export interface SnapshotLimits {
+  entries: number;
+  bytes: number;
+}
+export const SNAPSHOT_LIMITS: SnapshotLimits = { entries: 250_000, bytes: 2_048 * MIB };
+
+/** Two writes within one tick of a file system's clock get one stamp. This is the coarsest tick, FAT's. */
+const TICK_MS = 2_000;
+
+export class TooLarge extends Error {}
+
+interface Listing {
+  stamp: string;
+  rules?: IgnoreRules;
+  /** The paths of what it holds and the snapshot covers, and of those that are folders. */
+  paths: string[];
+  folders: string[];
+  ignored: Set<string>;
+}
+
+interface Scan {
+  pace: Pace;
+  wasQuiet(folder: string): boolean;
+  /** Paths that may differ from their entry. `unveiled` ones were there before, but ignored. */
+  suspects: { path: string; how: 'listed' | 'unveiled' | 'unlisted' }[];
+  bytes: number;
+}
+
+export interface SnapshotOptions {
+  fence: Fence;
+  contents: Contents;
+  store: SnapshotStore;
+  limits: SnapshotLimits;
+  signal: AbortSignal;
+  onChange(path: string, before: State, after: State): void;
+}
+
+const stampOf = (stats: Stats) => `${stats.ctimeMs} ${stats.mtimeMs} ${stats.size} ${stats.ino}`;
+const trustedStamp = (stats: Stats) => (Date.now() - stats.ctimeMs > TICK_MS ? stampOf(stats) : '');
+const emptyListing = (): Listing => ({ stamp: '', paths: [], folders: [], ignored: new Set() });
+
+/** A workspace as it was last seen, by absolute path. A scan brings it up to date and reports each difference. */
+export class Snapshot {
+  /** Every `.git` in the workspace. */
+  readonly gitPaths = new Set<string>();
+  readonly #options: SnapshotOptions;
+  readonly #entries = new Map<string, Entry>();
+  readonly #listings = new Map<string, Listing>();
+  /** Paths that are covered, though ignored, because a file tool wrote them. */
+  readonly #followed = new Set<string>();
+  readonly #watch = new FolderWatch();
+  #around: IgnoreRules | undefined;
+
+  constructor(options: SnapshotOptions) {
+    this.#options = options;
+  }
+
+  async load(): Promise<void> {
+    const { fence, store, signal } = this.#options;
+    const pace = new Pace(signal);
+    this.#listings.set(fence.root, emptyListing());
+    for (const [path, stamp, state] of store.entries()) {
+      if (!this.#entries.has(path)) this.#entries.set(path, { stamp, state });
+      if (state.startsWith('folder')) this.#listings.set(path, emptyListing());
+      const listing = this.#listings.get(dirname(path));
+      if (listing) listing.paths.push(path);
+      else this.#set(path, undefined);
+      if (pace.due) await pace.rest();
+    }
+  }
+
+  stateOf(path: string): State | undefined {
+    return this.#entries.get(path)?.state;
+  }
+
+  *states(): Generator<string> {
+    for (const { state } of this.#entries.values()) yield state;
+  }
+
+  /** Takes in a change whose author is known, so that no scan reports it. */
+  adopt(path: string, state: State): void {
+    this.#set(path, state === null ? undefined : { stamp: '', state });
+    this.#followed.add(path);
+    this.#options.store.flush();
+  }
+
+  /** A `thorough` scan does not take the system's word that a folder was quiet. One at a time, and none after one fails. */
+  async scan(thorough: boolean): Promise<void> {
+    const { fence, signal, store } = this.#options;
+    const wasQuiet = await this.#watch.turn();
+    const known = thorough ? undefined : this.#around;
+    const around = known ?? IgnoreRules.around(fence.root);
+    const scan: Scan = { pace: new Pace(signal), wasQuiet: known ? wasQuiet : () => false, suspects: [], bytes: 0 };
+    await this.#visit(fence.root, around, false, scan);
+    for (const path of this.#followed) {
+      if (this.#listings.get(dirname(path))?.paths.includes(path)) this.#followed.delete(path);
+      else scan.suspects.push({ path, how: 'unlisted' });
+    }
+    for (const suspect of scan.suspects) {
+      this.#examine(suspect);
+      if (!scan.pace.due) continue;
+      store.flush();
+      await scan.pace.rest();
+    }
+    store.flush();
+    this.#around = around;
+  }
+
+  close(): void {
+    this.#watch.close();
+  }
+
+  async #visit(folder: string, outer: IgnoreRules, unveiled: boolean, scan: Scan, outerChanged = false): Promise<void> {
+    const old = this.#listings.get(folder) ?? emptyListing();
+    const quiet = old.rules && !outerChanged && scan.wasQuiet(folder);
+    const listing = quiet ? old : this.#list(folder, old, outer, scan);
+    const rules = listing.rules ?? outer;
+    const wasIgnored = (path: string) => unveiled || (old.ignored.has(path) && !this.#entries.has(path));
+    for (const path of quiet ? [] : listing.paths) {
+      const stats = statOf(path);
+      if (!stats || this.#entries.get(path)?.stamp !== stampOf(stats)) {
+        scan.suspects.push({ path, how: wasIgnored(path) ? 'unveiled' : 'listed' });
+        if (stats?.isFile() && stats.size <= FILE_BYTES) scan.bytes += stats.size;
+      }
+      if (scan.pace.due) await scan.pace.rest();
+    }
+    const { limits } = this.#options;
+    if (scan.bytes > limits.bytes || Math.max(scan.suspects.length, this.#entries.size) > limits.entries) {
+      throw new TooLarge();
+    }
+    const rulesChanged = !quiet && rules.text !== old.rules?.text;
+    for (const inner of listing.folders) {
+      // A folder that was replaced has a watch on the one that went.
+      const replaced = !quiet && this.#isStale(inner);
+      await this.#visit(inner, rules, wasIgnored(inner), scan, rulesChanged || replaced);
+    }
+  }
+
+  #isStale(folder: string): boolean {
+    const stats = statOf(folder);
+    return !stats || this.#listings.get(folder)?.stamp !== stampOf(stats);
+  }
+
+  #list(folder: string, old: Listing, outer: IgnoreRules, scan: Scan): Listing {
+    const stats = statOf(folder);
+    const unchanged = stats && old.stamp === stampOf(stats);
+    const hasOwnRules = !unchanged || old.ignored.size > 0 || this.#entries.has(join(folder, '.gitignore'));
+    const rules = hasOwnRules ? outer.within(folder) : outer;
+    if (unchanged && rules.text === old.rules?.text) return old;
+
+    this.#watch.add(folder);
+    const listing: Listing = { ...emptyListing(), stamp: stats ? trustedStamp(stats) : '', rules };
+    for (const entry of stats?.isDirectory() ? entriesIn(folder) : []) {
+      const path = folder.endsWith(sep) ? folder + entry.name : folder + sep + entry.name;
+      if (entry.name === '.git') this.gitPaths.add(path);
+      else if (this.#options.fence.isSecret(path) || rules.ignores(path, entry.isDirectory()))
+        listing.ignored.add(path);
+      else {
+        listing.paths.push(path);
+        if (entry.isDirectory()) listing.folders.push(path);
+      }
+    }
+    const [paths, folders] = [new Set(listing.paths), new Set(listing.folders)];
+    for (const path of old.paths) {
+      const noLongerCovered = listing.ignored.has(path);
+      if (!folders.has(path)) this.#leave(path, noLongerCovered, scan);
+      if (!paths.has(path)) this.#drop(path, noLongerCovered, scan);
+    }
+    this.#listings.set(folder, listing);
+    return listing;
+  }
+
+  /** For a path that is no longer a folder that the snapshot covers. */
+  #leave(folder: string, silently: boolean, scan: Scan): void {
+    for (const path of this.#listings.get(folder)?.paths ?? []) {
+      this.#leave(path, silently, scan);
+      this.#drop(path, silently, scan);
+    }
+    this.#listings.delete(folder);
+    this.#watch.remove(folder);
+  }
+
+  #drop(path: string, silently: boolean, scan: Scan): void {
+    if (!silently) scan.suspects.push({ path, how: 'unlisted' });
+    else if (!this.#followed.has(path)) this.#set(path, undefined);
+  }
+
+  #examine({ path, how }: Scan['suspects'][number]): void {
+    const { contents, onChange } = this.#options;
+    const old = this.#entries.get(path);
+    const stats = statOf(path);
+    if (stats && how === 'unlisted' && old?.stamp === stampOf(stats) && this.#followed.has(path)) return;
+    const state = stats && how !== 'unlisted' ? contents.captureListed(path, stats) : contents.capture(path);
+    if (how !== 'unveiled' && state !== (old?.state ?? null)) onChange(path, old?.state ?? null, state);
+    const entry = stats && state ? { stamp: trustedStamp(stats), state } : undefined;
+    if (entry?.stamp !== old?.stamp || entry?.state !== old?.state) this.#set(path, entry);
+  }
+
+  #set(path: string, entry: Entry | undefined): void {
+    if (entry) this.#entries.set(path, entry);
+    else this.#entries.delete(path);
+    this.#options.store.set(path, entry);
+  }
+}
+
+function entriesIn(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}

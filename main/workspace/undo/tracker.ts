@@ -1,0 +1,94 @@
+import { plural } from '../../contract/format.ts';
+import { messageOf } from '../../contract/refusal.ts';
+import { MIB } from '../limits.ts';
+import { statOf } from '../paths.ts';
+import { Snapshot, type SnapshotOptions, TooLarge } from './snapshot.ts';
+import type { Writer } from './snapshot-store.ts';
+
+const IDLE_MS = 10 * 60_000;
+
+export interface TrackerOptions extends SnapshotOptions {
+  /** What this writer changes cannot be undone. */
+  onGap(writer: Writer, reason: string): void;
+  onIdle(): void;
+}
+
+/** Follows the commands in one workspace. Between two scans its writers stay the same, so each change has its suspects. */
+export class Tracker {
+  snapshot: Snapshot;
+  readonly writers = new Set<Writer>();
+  readonly #options: TrackerOptions;
+  readonly #idle: NodeJS.Timeout;
+  #queue: Promise<void> = Promise.resolve();
+  #loaded = false;
+  /** Why the last scan failed. What the next one finds may then be anyone's. */
+  #failure: unknown;
+  /** The exchanges that began with a thorough scan. */
+  readonly #opened = new Set<string>();
+
+  constructor(options: TrackerOptions) {
+    this.#options = options;
+    this.snapshot = this.#freshSnapshot();
+    this.#idle = setInterval(() => this.writers.size === 0 && options.onIdle(), IDLE_MS).unref();
+  }
+
+  /** Records what has changed so far, then lets `update` change the writers. It never rejects. */
+  checkpoint(update: () => void, opening?: Writer): Promise<void> {
+    this.#idle.refresh();
+    this.#queue = this.#queue.then(async () => {
+      const earlier = [...this.writers];
+      const gap = await this.#scan(opening);
+      update();
+      try {
+        if (gap) for (const writer of new Set([...earlier, ...this.writers])) this.#options.onGap(writer, gap);
+        this.#options.store.saveWriters(gap ? [] : [...this.writers]);
+      } catch {
+        // The disk is full, which the journal reports. The command itself must still be able to end.
+      }
+    });
+    return this.#queue;
+  }
+
+  get settled(): Promise<void> {
+    return this.#queue;
+  }
+
+  close(): void {
+    clearInterval(this.#idle);
+    this.snapshot.close();
+  }
+
+  #freshSnapshot(): Snapshot {
+    this.#loaded = false;
+    return new Snapshot({
+      ...this.#options,
+      onChange: (...change) => this.#failure ?? this.#options.onChange(...change),
+    });
+  }
+
+  /** Resolves to the reason why it failed, if it did. */
+  async #scan(opening?: Writer): Promise<string | undefined> {
+    const { fence, limits } = this.#options;
+    const key = opening && `${opening.room} ${opening.exchange}`;
+    const thorough = key !== undefined && !this.#opened.has(key);
+    if (key) this.#opened.add(key);
+    try {
+      if (this.#failure instanceof TooLarge && !thorough) throw this.#failure;
+      if (!statOf(fence.root)) throw new Error('the workspace is missing');
+      if (!this.#loaded) await this.snapshot.load();
+      this.#loaded = true;
+      await this.snapshot.scan(thorough);
+      this.#failure = undefined;
+      return undefined;
+    } catch (error) {
+      this.#failure = error;
+      this.snapshot.close();
+      this.snapshot = this.#freshSnapshot();
+      const cause =
+        error instanceof TooLarge
+          ? `the workspace has over ${plural(limits.entries, 'file')} or ${limits.bytes / MIB} MiB that .gitignore does not list`
+          : messageOf(error);
+      return `What commands changed is not covered: ${cause}.`;
+    }
+  }
+}
