@@ -1,0 +1,189 @@
+import { randomUUID } from 'node:crypto';
+import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
+import type { Failure } from '../contract/failure.ts';
+import { inputTokens, type Reason, type RequestRow, totalTokens } from '../contract/usage.ts';
+import type { Settings } from '../settings/settings.ts';
+import type { Ledger } from '../store/ledger.ts';
+import type { SeatCaller } from './caller.ts';
+import type { Channel } from './channel.ts';
+import { dialectFor } from './dialects/choose.ts';
+import type { Order, Tap, Transfer, Usage } from './dialects/dialect.ts';
+import { Fault, faultOfError } from './faults.ts';
+import { send } from './outbound.ts';
+import type { RequestFacts } from './policy/facts.ts';
+import type { Amend } from './policy/prepare.ts';
+import { costOf } from './prices.ts';
+import { pump, readError } from './upstream.ts';
+
+const MINUTE_MS = 60_000;
+/** Counted in ticks, not by the clock, so that the computer's sleep is no silence. */
+const MAX_SILENT_MINUTES = 10;
+/** ChatGPT's headers for Codex: the plan's limits, the turn's routing state, and what the usage counts. */
+const FOR_CODEX = /^(x-codex-|x-reasoning-included$|x-request-id$|openai-model$)/;
+
+/** A caller's request, with what every attempt at it shares. */
+export interface Incoming {
+  settings: Settings;
+  ledger: Ledger;
+  env: NodeJS.ProcessEnv;
+  seat: SeatCaller | undefined;
+  facts: RequestFacts;
+  channel: Channel;
+  /** Aborts when the caller leaves. */
+  signal: AbortSignal;
+}
+
+export interface Setback {
+  fault: Fault;
+  failure: Failure;
+}
+
+const usageForCodex = (usage: Usage) => ({
+  input_tokens: inputTokens(usage),
+  input_tokens_details: { cached_tokens: usage.cacheRead, cache_write_tokens: usage.cacheWrite },
+  output_tokens: usage.output,
+  output_tokens_details: { reasoning_tokens: usage.reasoning },
+  total_tokens: totalTokens(usage),
+});
+
+const lowerCased = (headers: Record<string, string> = {}) =>
+  Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
+
+const headersForCodex = (headers: IncomingHttpHeaders) =>
+  Object.fromEntries(Object.entries(headers).filter(([name]) => FOR_CODEX.test(name)));
+
+function openRow({ seat, facts }: Incoming, { model, effort }: Order, reasons: Reason[]): RequestRow {
+  const { threadId, subagent, purpose } = facts;
+  return {
+    id: randomUUID(),
+    at: Date.now(),
+    room: seat?.room ?? null,
+    exchange: seat?.admit({ threadId, subagent }).exchange ?? null,
+    seat: seat?.seat ?? null,
+    threadId,
+    subagent,
+    purpose,
+    modelAsked: facts.model,
+    modelSent: model.id,
+    effortAsked: facts.effort,
+    effortSent: effort,
+    reasons,
+    billing: model.billing,
+    input: 0,
+    cacheRead: 0,
+    cacheWrite: 0,
+    output: 0,
+    cost: null,
+    state: 'streaming',
+    httpStatus: null,
+    failure: null,
+    firstTokenMs: null,
+    durationMs: null,
+  };
+}
+
+/** Sends the request and reads its answer. Throws a `Fault`. */
+async function converse({ env, channel, signal }: Incoming, order: Order, transfer: Transfer, row: RequestRow) {
+  const cut = new AbortController();
+  const abort = () => cut.abort();
+  let silentMinutes = 0;
+  const watchdog = setInterval(() => {
+    silentMinutes = channel.response.writableNeedDrain ? 0 : silentMinutes + 1;
+    if (silentMinutes > MAX_SILENT_MINUTES) abort();
+  }, MINUTE_MS);
+  signal.addEventListener('abort', abort);
+  let response: IncomingMessage | undefined;
+  try {
+    response = await send(transfer.url, {
+      env,
+      signal: cut.signal,
+      body: Buffer.from(JSON.stringify(transfer.body)),
+      headers: {
+        'content-type': 'application/json',
+        accept: transfer.framing === 'events' ? 'text/event-stream' : 'application/x-ndjson',
+        'user-agent': 'roundtable',
+        ...transfer.headers,
+        ...lowerCased(order.provider.headers),
+      },
+    });
+    row.httpStatus = response.statusCode ?? null;
+    channel.headers = order.model.chatgpt ? headersForCodex(response.headers) : {};
+    if (response.statusCode !== 200) throw await readError(response);
+    await pump(response, transfer, channel, () => {
+      silentMinutes = 0;
+    });
+    return transfer.end();
+  } catch (error) {
+    if (silentMinutes > MAX_SILENT_MINUTES) throw new Fault('broken', `it was silent for ${MAX_SILENT_MINUTES} minutes`);
+    const fault = faultOfError(error, 'unreachable');
+    throw fault.kind === 'key' && order.model.chatgpt ? new Fault('signIn', fault.message, fault.httpStatus) : fault;
+  } finally {
+    clearInterval(watchdog);
+    signal.removeEventListener('abort', abort);
+    // The end of the body usually follows the last event at once, and the socket can then serve the next request.
+    if (response?.complete === false) setTimeout(() => response?.complete || response?.destroy(), 250).unref();
+  }
+}
+
+/**
+ * Makes one upstream request, with its row in the ledger. Either the caller has its whole answer, or has left, or
+ * the setback is returned for the next step to be decided. Throws the `Refusal` of a seat that may not ask now.
+ */
+export async function attempt(incoming: Incoming, order: Order, reasons: Reason[], amend: Amend | null): Promise<Setback | undefined> {
+  const { settings, ledger, seat, facts, channel, signal } = incoming;
+  const { model, provider } = order;
+  const started = performance.now();
+  const row = openRow(incoming, order, reasons);
+  const record = () => {
+    ledger.record(row);
+    seat?.onRequest({ ...row });
+  };
+  const setbackOf = (fault: Fault) => ({ fault, failure: fault.describe(model, (text) => redact(text, settings, order)) });
+  const tap: Tap = {
+    usage: { input: 0, cacheRead: 0, cacheWrite: 0, output: 0, reasoning: 0 },
+    amend,
+    onOutput() {
+      row.firstTokenMs ??= performance.now() - started;
+    },
+    onOmitted(text) {
+      row.reasons = [...row.reasons, { rule: 'omitted', text }];
+    },
+    onArguments:
+      seat &&
+      ((call, delta) => {
+        channel.spoke = true;
+        seat.onArguments(facts.threadId, call, delta);
+      }),
+  };
+
+  let transfer: Transfer | undefined;
+  let setback: Setback | undefined;
+  let output: object[] = [];
+  try {
+    transfer = dialectFor(model, provider)(order, channel, tap);
+    record();
+    const whole = (await converse(incoming, order, transfer, row)) === 'stop';
+    if (!whole) setback = setbackOf(new Fault('output'));
+    output = transfer.finish(whole);
+  } catch (error) {
+    setback = setbackOf(faultOfError(error, 'invalid'));
+  }
+
+  const { reasoning: _, ...tokens } = tap.usage;
+  const state = !setback ? 'done' : signal.aborted ? 'cut' : 'failed';
+  Object.assign(row, tokens, { state, failure: state === 'failed' ? setback?.failure : null, durationMs: performance.now() - started });
+  row.cost = model.billing === 'local' ? 0 : await costOf(provider, model.name, tokens);
+  record();
+
+  if (signal.aborted) return undefined;
+  if (setback && setback.fault.kind !== 'output') return setback;
+  const ending = setback ? { status: 'incomplete', incomplete_details: { reason: 'max_output_tokens' } } : { status: 'completed' };
+  channel.end({ ...ending, output, usage: usageForCodex(tap.usage) } as typeof ending);
+  return undefined;
+}
+
+/** A provider may quote what it was sent: a key, or the sign-in, which the settings know nothing of. */
+function redact(text: string, settings: Settings, { headers }: Order): string {
+  const signIn = headers.authorization?.split(' ').at(-1);
+  return settings.redact(signIn ? text.replaceAll(signIn, '[sign-in]') : text);
+}

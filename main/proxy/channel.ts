@@ -1,0 +1,94 @@
+import { randomUUID } from 'node:crypto';
+import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
+import { sendJson } from './http.ts';
+
+/** Codex gives up on a silent stream, and comments do not count, so silence is filled with real events. */
+const HEARTBEAT_MS = 4_000;
+
+export interface ErrorBody {
+  message: string;
+  code: string;
+  type: string;
+  resets_at?: number;
+}
+
+export const frameOf = (type: string, json: string): string => `event: ${type}\ndata: ${json}\n\n`;
+
+/**
+ * The way back to the caller: a stream of Responses events, or one JSON answer. Nothing is sent before there is
+ * something to say, so that an early failure can still have its HTTP status.
+ */
+export class Channel {
+  id = `resp_${randomUUID().replaceAll('-', '')}`;
+  /** Headers of the provider's that the caller needs. */
+  headers: OutgoingHttpHeaders = {};
+  /** Whether a model's output has gone out. From then on no other model may take over. */
+  spoke = false;
+
+  readonly #createdAt = Math.floor(Date.now() / 1000);
+  readonly #heartbeat: NodeJS.Timeout | undefined;
+  #pending = '';
+  #quiet = false;
+
+  constructor(
+    readonly response: ServerResponse,
+    private readonly model: string,
+    private readonly streaming: boolean,
+  ) {
+    if (streaming) this.#heartbeat = setInterval(() => this.#beat(), HEARTBEAT_MS);
+  }
+
+  /** Queues output until the next `flush`. */
+  write(frames: string): void {
+    if (!this.streaming) return;
+    this.#pending += frames;
+    this.spoke = true;
+  }
+
+  /** False when the caller is not keeping up. */
+  flush(): boolean {
+    if (this.#pending === '') return true;
+    this.#quiet = false;
+    return this.response.write(this.#take());
+  }
+
+  /** Ends with a whole response: completed, or incomplete. */
+  end(fields: { status: string }): void {
+    if (!this.streaming) return sendJson(this.response, 200, this.#envelope(fields), this.headers);
+    this.#pending += this.#lifecycle(fields.status, fields);
+    this.response.end(this.#take());
+  }
+
+  fail(status: number, error: ErrorBody, headers?: OutgoingHttpHeaders): void {
+    if (!this.response.headersSent && !this.spoke) return sendJson(this.response, status, { error }, { ...this.headers, ...headers });
+    this.#pending += this.#lifecycle('failed', { status: 'failed', error });
+    this.response.end(this.#take());
+  }
+
+  close(): void {
+    clearInterval(this.#heartbeat);
+  }
+
+  #beat(): void {
+    if (this.#quiet && !this.response.writableNeedDrain) this.response.write(this.#take() + this.#lifecycle('in_progress'));
+    this.#quiet = true;
+  }
+
+  #take(): string {
+    const frames = this.#pending;
+    this.#pending = '';
+    if (this.response.headersSent) return frames;
+    this.response.writeHead(200, { ...this.headers, 'content-type': 'text/event-stream', 'cache-control': 'no-cache' });
+    return this.#lifecycle('created') + frames;
+  }
+
+  #envelope(fields?: object): object {
+    const { id, model } = this;
+    return { id, object: 'response', created_at: this.#createdAt, model, status: 'in_progress', output: [], ...fields };
+  }
+
+  #lifecycle(stage: string, fields?: object): string {
+    const type = `response.${stage}`;
+    return frameOf(type, JSON.stringify({ type, response: this.#envelope(fields) }));
+  }
+}

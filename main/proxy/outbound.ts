@@ -1,0 +1,118 @@
+import { readFile } from 'node:fs/promises';
+import { Agent, type IncomingMessage, request } from 'node:http';
+import { BlockList, isIP } from 'node:net';
+import { messageOf, Refusal } from '../contract/refusal.ts';
+
+export interface Outbound {
+  method?: string;
+  headers?: Record<string, string>;
+  body?: string | Buffer;
+  signal?: AbortSignal;
+  /** Holds HTTPS_PROXY and its kin, and the paths of extra CAs. */
+  env: NodeJS.ProcessEnv;
+}
+
+const CA_VARIABLES = ['NODE_EXTRA_CA_CERTS', 'SSL_CERT_FILE', 'CODEX_CA_CERTIFICATE'];
+const REDIRECTS = [301, 302, 307, 308];
+const MAX_REDIRECTS = 5;
+/** An idle socket is dropped before a load balancer is likely to drop it. The timeout ends no request. */
+const POOLING = { keepAlive: true, timeout: 30_000 };
+
+const variable = (env: NodeJS.ProcessEnv, name: string) => (env[name] || env[name.toUpperCase()] || '').trim();
+
+function inSubnet(host: string, subnet: string): boolean {
+  const [network = '', bits] = subnet.split('/');
+  const family = isIP(host) === 6 ? 'ipv6' : 'ipv4';
+  if (!isIP(host) || isIP(network) !== isIP(host) || !(Number(bits) <= (family === 'ipv6' ? 128 : 32))) return false;
+  const list = new BlockList();
+  list.addSubnet(network, Number(bits), family);
+  return list.check(host, family);
+}
+
+/** The proxy for an address, or '' for none. NO_PROXY reads as it does in curl: domains, ports and subnets. */
+export function proxyFor(url: URL, env: NodeJS.ProcessEnv): string {
+  const secure = url.protocol === 'https:';
+  const proxy = variable(env, secure ? 'https_proxy' : 'http_proxy') || variable(env, 'all_proxy');
+  if (!proxy) return '';
+  const host = url.hostname.replace(/^\[|\]$|\.$/g, '');
+  const hostAndPort = `${url.hostname}:${url.port || (secure ? 443 : 80)}`;
+  const exempt = (entry: string) => {
+    if (entry.includes('/')) return inSubnet(host, entry);
+    const domain = entry.replace(/^\*?\./, '');
+    return entry === '*' || [host, url.hostname, hostAndPort].some((name) => `.${name}`.endsWith(`.${domain}`));
+  };
+  const entries = ['localhost', '127.0.0.0/8', '::1', '0.0.0.0', ...variable(env, 'no_proxy').toLowerCase().split(/[\s,]+/)];
+  if (entries.filter(Boolean).some(exempt)) return '';
+  return proxy.includes('://') ? proxy : `http://${proxy}`;
+}
+
+async function trustedCertificates(env: NodeJS.ProcessEnv): Promise<string[] | undefined> {
+  const named = CA_VARIABLES.filter((name) => env[name]);
+  if (named.length === 0) return undefined;
+  const read = (name: string) =>
+    readFile(env[name] ?? '', 'utf8').catch((error: unknown) => {
+      throw new Refusal(`The certificates that ${name} names cannot be read: ${messageOf(error)}. Correct or unset it.`);
+    });
+  const { rootCertificates } = await import('node:tls');
+  return [...rootCertificates, ...(await Promise.all(named.map(read)))];
+}
+
+type Route = Pick<import('node:https').RequestOptions, 'agent' | 'ca'>;
+
+async function createRoute(secure: boolean, proxy: string, env: NodeJS.ProcessEnv): Promise<Route> {
+  if (!secure && !proxy) return { agent: new Agent(POOLING) };
+  const ca = await trustedCertificates(env);
+  if (!proxy) return { agent: new (await import('node:https')).Agent({ ...POOLING, ca }) };
+  if (!/^https?:/i.test(proxy) || !URL.canParse(proxy)) {
+    throw new Refusal('The outbound proxy must be an http:// or https:// address. Correct HTTPS_PROXY or ALL_PROXY.');
+  }
+  const options = { ...POOLING, ca };
+  // The agent's own `ca` covers only the way to the proxy; the request's covers the tunnel.
+  if (secure) return { agent: new (await import('https-proxy-agent')).HttpsProxyAgent(proxy, options), ca };
+  return { agent: new (await import('http-proxy-agent')).HttpProxyAgent(proxy, options) };
+}
+
+const routes = new WeakMap<NodeJS.ProcessEnv, Map<string, Route>>();
+
+async function routeTo(url: URL, env: NodeJS.ProcessEnv): Promise<Route> {
+  const proxy = proxyFor(url, env);
+  const known = routes.get(env) ?? new Map<string, Route>();
+  const route = known.get(url.protocol + proxy) ?? (await createRoute(url.protocol === 'https:', proxy, env));
+  routes.set(env, known.set(url.protocol + proxy, route));
+  return route;
+}
+
+function sendOnce(url: URL, route: Route, options: Outbound): Promise<IncomingMessage> {
+  const { body, headers, signal, method = body === undefined ? 'GET' : 'POST' } = options;
+  return new Promise((resolve, reject) => {
+    let answered = false;
+    // The agent decides between HTTP and HTTPS, so the TLS modules load only for those who need them.
+    const outgoing = request(url, { ...route, method, headers, signal }, (response) => {
+      answered = true;
+      resolve(response);
+    });
+    outgoing.on('error', (error: NodeJS.ErrnoException) => {
+      // A pooled socket that the server had already closed carried nothing, so this is no second request.
+      if (!answered && outgoing.reusedSocket && error.code === 'ECONNRESET') resolve(sendOnce(url, route, options));
+      else reject(error);
+    });
+    outgoing.end(body);
+  });
+}
+
+/**
+ * Sends a request, and resolves once the answer's headers are in. A redirect is followed only within one origin,
+ * since the headers hold a key; any other is handed back as the answer.
+ */
+export async function send(address: string | URL, options: Outbound): Promise<IncomingMessage> {
+  let url = typeof address === 'string' ? new URL(address) : address;
+  for (let hops = 0; ; hops++) {
+    const response = await sendOnce(url, await routeTo(url, options.env), options);
+    const { location = '' } = response.headers;
+    const redirected = REDIRECTS.includes(response.statusCode ?? 0) && location && URL.canParse(location, url.href);
+    const next = redirected ? new URL(location, url) : undefined;
+    if (next?.origin !== url.origin || hops === MAX_REDIRECTS) return response;
+    response.resume();
+    url = next;
+  }
+}
