@@ -9,6 +9,7 @@ import type { Channel } from './channel.ts';
 import { dialectFor } from './dialects/choose.ts';
 import type { Order, Tap, Transfer, Usage } from './dialects/dialect.ts';
 import { Fault, faultOfError } from './faults.ts';
+import { bearerOf } from './guard.ts';
 import { send } from './outbound.ts';
 import type { RequestFacts } from './policy/facts.ts';
 import type { Amend } from './policy/prepare.ts';
@@ -114,7 +115,8 @@ async function converse({ env, channel, signal }: Incoming, order: Order, transf
     });
     return transfer.end();
   } catch (error) {
-    if (silentMinutes > MAX_SILENT_MINUTES) throw new Fault('broken', `it was silent for ${MAX_SILENT_MINUTES} minutes`);
+    if (silentMinutes > MAX_SILENT_MINUTES)
+      throw new Fault('broken', `it was silent for ${MAX_SILENT_MINUTES} minutes`);
     const fault = faultOfError(error, 'unreachable');
     throw fault.kind === 'key' && order.model.chatgpt ? new Fault('signIn', fault.message, fault.httpStatus) : fault;
   } finally {
@@ -129,7 +131,12 @@ async function converse({ env, channel, signal }: Incoming, order: Order, transf
  * Makes one upstream request, with its row in the ledger. Either the caller has its whole answer, or has left, or
  * the setback is returned for the next step to be decided. Throws the `Refusal` of a seat that may not ask now.
  */
-export async function attempt(incoming: Incoming, order: Order, reasons: Reason[], amend: Amend | null): Promise<Setback | undefined> {
+export async function attempt(
+  incoming: Incoming,
+  order: Order,
+  reasons: Reason[],
+  amend: Amend | null,
+): Promise<Setback | undefined> {
   const { settings, ledger, seat, facts, channel, signal } = incoming;
   const { model, provider } = order;
   const started = performance.now();
@@ -138,7 +145,10 @@ export async function attempt(incoming: Incoming, order: Order, reasons: Reason[
     ledger.record(row);
     seat?.onRequest({ ...row });
   };
-  const setbackOf = (fault: Fault) => ({ fault, failure: fault.describe(model, (text) => redact(text, settings, order)) });
+  const setbackOf = (fault: Fault) => ({
+    fault,
+    failure: fault.describe(model, (text) => redact(text, settings, order)),
+  });
   const tap: Tap = {
     usage: { input: 0, cacheRead: 0, cacheWrite: 0, output: 0, reasoning: 0 },
     amend,
@@ -171,19 +181,25 @@ export async function attempt(incoming: Incoming, order: Order, reasons: Reason[
 
   const { reasoning: _, ...tokens } = tap.usage;
   const state = !setback ? 'done' : signal.aborted ? 'cut' : 'failed';
-  Object.assign(row, tokens, { state, failure: state === 'failed' ? setback?.failure : null, durationMs: performance.now() - started });
+  Object.assign(row, tokens, {
+    state,
+    failure: state === 'failed' ? setback?.failure : null,
+    durationMs: performance.now() - started,
+  });
   row.cost = model.billing === 'local' ? 0 : await costOf(provider, model.name, tokens);
   record();
 
   if (signal.aborted) return undefined;
   if (setback && setback.fault.kind !== 'output') return setback;
-  const ending = setback ? { status: 'incomplete', incomplete_details: { reason: 'max_output_tokens' } } : { status: 'completed' };
-  channel.end({ ...ending, output, usage: usageForCodex(tap.usage) } as typeof ending);
+  const ending = setback
+    ? { status: 'incomplete', incomplete_details: { reason: 'max_output_tokens' } }
+    : { status: 'completed' };
+  channel.end({ ...ending, output, usage: usageForCodex(tap.usage) });
   return undefined;
 }
 
 /** A provider may quote what it was sent: a key, or the sign-in, which the settings know nothing of. */
 function redact(text: string, settings: Settings, { headers }: Order): string {
-  const signIn = headers.authorization?.split(' ').at(-1);
+  const signIn = bearerOf(headers);
   return settings.redact(signIn ? text.replaceAll(signIn, '[sign-in]') : text);
 }

@@ -2,11 +2,13 @@ import type { IncomingMessage } from 'node:http';
 import { promisify } from 'node:util';
 import { messageOf } from '../contract/refusal.ts';
 import { HttpRefusal } from './http.ts';
+import { entryOf } from './policy/wire.ts';
 
 const MAX_BODY_BYTES = 128 * 1024 * 1024;
 const ZLIB_DECODERS = { gzip: 'gunzip', 'x-gzip': 'gunzip', deflate: 'inflate', br: 'brotliDecompress' } as const;
 
-const tooLarge = () => new HttpRefusal(413, 'The request is larger than 128 MiB. Send fewer or smaller images and files.');
+const tooLarge = () =>
+  new HttpRefusal(413, 'The request is larger than 128 MiB. Send fewer or smaller images and files.');
 
 function collect(request: IncomingMessage): Promise<Buffer> {
   return new Promise((resolve, reject) => {
@@ -54,11 +56,14 @@ async function unzstd(frames: Buffer): Promise<Buffer> {
 
 async function decode(body: Buffer, encoding: string): Promise<Buffer> {
   if (encoding === 'zstd') return unzstd(body);
-  if (!Object.hasOwn(ZLIB_DECODERS, encoding)) {
+  const decoder = entryOf(ZLIB_DECODERS, encoding);
+  if (!decoder) {
     throw new HttpRefusal(415, `The content encoding "${encoding}" is not supported. Use zstd, gzip, deflate or br.`);
   }
-  const decoder = (await import('node:zlib'))[ZLIB_DECODERS[encoding as keyof typeof ZLIB_DECODERS]];
-  return promisify(decoder)(body, { maxOutputLength: MAX_BODY_BYTES });
+  const zlib = await import('node:zlib');
+  return promisify<Buffer, { maxOutputLength: number }, Buffer>(zlib[decoder])(body, {
+    maxOutputLength: MAX_BODY_BYTES,
+  });
 }
 
 /** A request's body, decoded. */

@@ -53,14 +53,15 @@ export class Channel {
   }
 
   /** Ends with a whole response: completed, or incomplete. */
-  end(fields: { status: string }): void {
+  end(fields: { status: string; output: object[]; usage: object }): void {
     if (!this.streaming) return sendJson(this.response, 200, this.#envelope(fields), this.headers);
     this.#pending += this.#lifecycle(fields.status, fields);
     this.response.end(this.#take());
   }
 
   fail(status: number, error: ErrorBody, headers?: OutgoingHttpHeaders): void {
-    if (!this.response.headersSent && !this.spoke) return sendJson(this.response, status, { error }, { ...this.headers, ...headers });
+    if (!this.response.headersSent && !this.spoke)
+      return sendJson(this.response, status, { error }, { ...this.headers, ...headers });
     this.#pending += this.#lifecycle('failed', { status: 'failed', error });
     this.response.end(this.#take());
   }
@@ -70,7 +71,8 @@ export class Channel {
   }
 
   #beat(): void {
-    if (this.#quiet && !this.response.writableNeedDrain) this.response.write(this.#take() + this.#lifecycle('in_progress'));
+    if (this.#quiet && !this.response.writableNeedDrain)
+      this.response.write(this.#take() + this.#lifecycle('in_progress'));
     this.#quiet = true;
   }
 

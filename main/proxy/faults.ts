@@ -21,24 +21,92 @@ const transient = { class: 'transient', status: 502, code: 'server_error', next:
 
 const KINDS = {
   key: { ...permanent, status: 401, next: 'key', cause: 'refused the API key', fix: 'Check the key under Models.' },
-  signIn: { ...permanent, status: 401, next: 'model', cause: 'refused the ChatGPT sign-in', fix: 'Sign in again under Models, or with "codex login".' },
-  access: { ...permanent, status: 403, next: 'key', cause: 'denied access', fix: 'Check that this account may use the model, or choose another.' },
-  credit: { ...permanent, status: 402, next: 'key', cause: 'has no credit left for this account', fix: 'Add credit with the provider, or choose another model.' },
-  model: { ...permanent, status: 404, next: 'model', cause: 'does not know this model or address', fix: "Check the model's name and the base URL under Models." },
-  address: { ...permanent, next: 'model', cause: 'did not answer as a model API does', fix: 'Check the base URL and the adapter under Models.' },
-  certificate: { ...permanent, next: 'model', cause: 'showed a certificate that is not trusted', fix: 'Behind a company proxy, point NODE_EXTRA_CA_CERTS at its CA.' },
+  signIn: {
+    ...permanent,
+    status: 401,
+    next: 'model',
+    cause: 'refused the ChatGPT sign-in',
+    fix: 'Sign in again under Models, or with "codex login".',
+  },
+  access: {
+    ...permanent,
+    status: 403,
+    next: 'key',
+    cause: 'denied access',
+    fix: 'Check that this account may use the model, or choose another.',
+  },
+  credit: {
+    ...permanent,
+    status: 402,
+    next: 'key',
+    cause: 'has no credit left for this account',
+    fix: 'Add credit with the provider, or choose another model.',
+  },
+  model: {
+    ...permanent,
+    status: 404,
+    next: 'model',
+    cause: 'does not know this model or address',
+    fix: "Check the model's name and the base URL under Models.",
+  },
+  address: {
+    ...permanent,
+    next: 'model',
+    cause: 'did not answer as a model API does',
+    fix: 'Check the base URL and the adapter under Models.',
+  },
+  certificate: {
+    ...permanent,
+    next: 'model',
+    cause: 'showed a certificate that is not trusted',
+    fix: 'Behind a company proxy, point NODE_EXTRA_CA_CERTS at its CA.',
+  },
   setup: { ...permanent, next: 'model', cause: 'could not be asked', fix: '' },
   signature: { ...permanent, cause: 'refused its own earlier reasoning', fix: 'Start a fresh thread.' },
   image: { ...permanent, cause: 'refused an image', fix: 'If the model reads only text, add it to "noVisionModels".' },
   effort: { ...permanent, cause: 'refused the reasoning effort', fix: "Correct the model's efforts under Models." },
   filter: { ...permanent, cause: 'declined to answer', fix: 'Reword the request, or choose another model.' },
-  invalid: { ...permanent, cause: 'rejected the request', fix: 'Check the provider under Models, or choose another model.' },
-  context: { class: 'length', status: 400, code: 'context_length_exceeded', cause: 'found the conversation too long for its context', fix: "If this recurs, lower the model's context window under Models." },
-  output: { class: 'length', status: 200, code: 'max_output_tokens', cause: 'reached its output limit', fix: 'Ask for less at a time.' },
-  limit: { class: 'limit', status: 429, code: 'usage_limit_reached', next: 'key', cause: 'has reached its usage limit', fix: 'Wait for the reset, or choose another model.' },
-  rate: { ...transient, status: 429, code: 'rate_limit_exceeded', next: 'key', cause: 'is limiting the rate of requests', fix: 'Wait a little, or run fewer seats on it.' },
+  invalid: {
+    ...permanent,
+    cause: 'rejected the request',
+    fix: 'Check the provider under Models, or choose another model.',
+  },
+  context: {
+    class: 'length',
+    status: 400,
+    code: 'context_length_exceeded',
+    cause: 'found the conversation too long for its context',
+    fix: "If this recurs, lower the model's context window under Models.",
+  },
+  output: {
+    class: 'length',
+    status: 200,
+    code: 'max_output_tokens',
+    cause: 'reached its output limit',
+    fix: 'Ask for less at a time.',
+  },
+  limit: {
+    class: 'limit',
+    status: 429,
+    code: 'usage_limit_reached',
+    next: 'key',
+    cause: 'has reached its usage limit',
+    fix: 'Wait for the reset, or choose another model.',
+  },
+  rate: {
+    ...transient,
+    status: 429,
+    code: 'rate_limit_exceeded',
+    next: 'key',
+    cause: 'is limiting the rate of requests',
+    fix: 'Wait a little, or run fewer seats on it.',
+  },
   down: { ...transient, cause: 'is overloaded or failing', fix: 'Try again shortly.' },
-  unreachable: { ...transient, cause: 'could not be reached', fix: 'Check that it is running, and the network and the base URL.' },
+  unreachable: {
+    ...transient,
+    cause: 'could not be reached',
+    fix: 'Check that it is running, and the network and the base URL.',
+  },
   broken: { ...transient, cause: 'broke off its answer', fix: 'Try again.' },
 } satisfies Record<string, Kind>;
 
@@ -93,9 +161,12 @@ const NO_CREDIT =
   /insufficient.(quota|balance|credits?|funds)|credit balance|billing_(error|hard_limit|not_active)|out of credits|usage_not_included|exceeded_current_quota/i;
 const USAGE_LIMIT = /usage.limit/i;
 const BAD_KEY = /API_KEY_INVALID|(invalid|incorrect).(x-)?api.key|api key (not valid|expired)/i;
-const NO_MODEL = /model_not_found|DeploymentNotFound|(unknown|invalid|no such) model|model.{0,80}(not exist|not found)/i;
-const BAD_SIGNATURE = /signature|encrypted.content|thinking.{0,40}block|item.{0,80}(not found|reasoning)|reasoning_details/i;
-const BAD_EFFORT = /reasoning.?effort|thinking.?(level|budget)|support thinking|think value|adaptive thinking|output_config/i;
+const NO_MODEL =
+  /model_not_found|DeploymentNotFound|(unknown|invalid|no such) model|model.{0,80}(not exist|not found)/i;
+const BAD_SIGNATURE =
+  /signature|encrypted.content|thinking.{0,40}block|item.{0,80}(not found|reasoning)|reasoning_details/i;
+const BAD_EFFORT =
+  /reasoning.?effort|thinking.?(level|budget)|support thinking|think value|adaptive thinking|output_config/i;
 const BAD_IMAGE = /image|vision|multimodal/i;
 const FILTERED = /content.(filter|policy|management)|moderation|cyber_policy/i;
 
@@ -137,7 +208,9 @@ function retryAtOf(error: Json, text: string, headers: IncomingHttpHeaders): num
     now + Number(after) * 1000,
     Date.parse(after ?? ''),
     now + Number(amount) * (unit === 'ms' ? 1 : 1000),
-  ].map(Math.round).find(Number.isSafeInteger);
+  ]
+    .map(Math.round)
+    .find(Number.isSafeInteger);
 }
 
 /** The error object of any vendor's body. Gemini's compatible endpoint wraps its body in a list. */
@@ -154,7 +227,9 @@ export function faultOfAnswer(status: number | null, text: string, headers: Inco
   // OpenRouter keeps the real provider's words apart from its own.
   const inner = isObject(error.metadata) && typeof error.metadata.raw === 'string' ? ` ${error.metadata.raw}` : '';
   const labels = `${error.type} ${error.code} ${error.status}`;
-  const implied = Number(labels.match(/\b[45]\d\d\b/)?.[0] ?? STREAM_STATUSES.find(([label]) => label.test(labels))?.[1] ?? 500);
+  const implied = Number(
+    labels.match(/\b[45]\d\d\b/)?.[0] ?? STREAM_STATUSES.find(([label]) => label.test(labels))?.[1] ?? 500,
+  );
   const retryAt = retryAtOf(error, text, headers);
   const evidence = `${labels} ${said}${inner}`.slice(0, 4_000);
   const kind = kindOf(status ?? (NO_CREDIT.test(labels) ? 402 : implied), evidence, (retryAt ?? 0) - Date.now());

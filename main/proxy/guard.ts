@@ -12,6 +12,9 @@ export function isToken(shown: string, token: string): boolean {
   return a.length > 0 && a.length === b.length && timingSafeEqual(a, b);
 }
 
+export const bearerOf = ({ authorization = '' }: IncomingHttpHeaders): string =>
+  authorization.replace(/^bearer +/i, '');
+
 /** Codex sends ours in a header of its own, since `Authorization` may carry the ChatGPT sign-in. */
 export const tokenOf = (headers: IncomingHttpHeaders): string =>
-  String(headers['x-roundtable-token'] ?? headers.authorization?.replace(/^bearer +/i, '') ?? '');
+  String(headers['x-roundtable-token'] ?? bearerOf(headers));

@@ -41,7 +41,15 @@ export function proxyFor(url: URL, env: NodeJS.ProcessEnv): string {
     const domain = entry.replace(/^\*?\./, '');
     return entry === '*' || [host, url.hostname, hostAndPort].some((name) => `.${name}`.endsWith(`.${domain}`));
   };
-  const entries = ['localhost', '127.0.0.0/8', '::1', '0.0.0.0', ...variable(env, 'no_proxy').toLowerCase().split(/[\s,]+/)];
+  const entries = [
+    'localhost',
+    '127.0.0.0/8',
+    '::1',
+    '0.0.0.0',
+    ...variable(env, 'no_proxy')
+      .toLowerCase()
+      .split(/[\s,]+/),
+  ];
   if (entries.filter(Boolean).some(exempt)) return '';
   return proxy.includes('://') ? proxy : `http://${proxy}`;
 }
@@ -51,7 +59,9 @@ async function trustedCertificates(env: NodeJS.ProcessEnv): Promise<string[] | u
   if (named.length === 0) return undefined;
   const read = (name: string) =>
     readFile(env[name] ?? '', 'utf8').catch((error: unknown) => {
-      throw new Refusal(`The certificates that ${name} names cannot be read: ${messageOf(error)}. Correct or unset it.`);
+      throw new Refusal(
+        `The certificates that ${name} names cannot be read: ${messageOf(error)}. Correct or unset it.`,
+      );
     });
   const { rootCertificates } = await import('node:tls');
   return [...rootCertificates, ...(await Promise.all(named.map(read)))];

@@ -9,7 +9,7 @@ import type { Ledger } from '../store/ledger.ts';
 import type { Availability } from './availability.ts';
 import { readBody } from './body.ts';
 import type { SeatCaller } from './caller.ts';
-import { isForeign, isToken, tokenOf } from './guard.ts';
+import { bearerOf, isForeign, isToken, tokenOf } from './guard.ts';
 import { HttpRefusal, sendJson } from './http.ts';
 import { Relay } from './relay.ts';
 
@@ -20,6 +20,12 @@ export interface ProxyOptions {
   /** For every caller that is no seat. */
   token: string;
   api: Api;
+}
+
+export interface Grant {
+  token: string;
+  /** Ends the token, and cuts its requests. */
+  release(): void;
 }
 
 /** Longer than Codex keeps an idle connection, so that it never sends on one that we are closing. */
@@ -38,7 +44,8 @@ async function stop(server: Server): Promise<void> {
 export class ModelProxy {
   readonly availability: Availability;
   readonly #relay: Relay;
-  readonly #seats = new Map<string, { caller: SeatCaller; responses: Set<ServerResponse> }>();
+  /** The tokens that were handed out, each with its requests under way. */
+  readonly #grants = new Map<string, { seat?: SeatCaller; responses: Set<ServerResponse> }>();
   /** The listeners that were asked for by port. */
   readonly #listeners = new Map<number, Server>();
   readonly #underWay = new Set<Promise<void>>();
@@ -73,13 +80,18 @@ export class ModelProxy {
     if (server) await stop(server);
   }
 
-  /** Gives a seat its token. Releasing it also cuts the seat's requests. */
-  register(caller: SeatCaller): { token: string; release(): void } {
+  /** A token that marks requests as this seat's. */
+  register(seat: SeatCaller): Grant {
+    return this.grant(seat);
+  }
+
+  /** A token that is good for the models, but not for /api. */
+  grant(seat?: SeatCaller): Grant {
     const token = randomBytes(32).toString('base64url');
     const responses = new Set<ServerResponse>();
-    this.#seats.set(token, { caller, responses });
+    this.#grants.set(token, { seat, responses });
     const release = () => {
-      this.#seats.delete(token);
+      this.#grants.delete(token);
       for (const response of responses) response.destroy();
     };
     return { token, release };
@@ -121,36 +133,45 @@ export class ModelProxy {
   async #route(path: string, request: IncomingMessage, response: ServerResponse): Promise<void> {
     const { method = '', headers } = request;
     const { settings, token, api } = this.options;
-    if (isForeign(headers)) throw new HttpRefusal(403, 'The proxy answers only programs on this machine, at 127.0.0.1 or localhost.');
+    if (isForeign(headers))
+      throw new HttpRefusal(403, 'The proxy answers only programs on this machine, at 127.0.0.1 or localhost.');
     const shown = tokenOf(headers);
-    const seat = this.#seats.get(shown);
-    if (!seat && !isToken(shown, token)) {
+    const grant = this.#grants.get(shown);
+    const isOurs = (text: string) => this.#grants.has(text) || isToken(text, token);
+    if (!isOurs(shown)) {
       throw new HttpRefusal(401, 'The token is missing or wrong. Send it in x-roundtable-token, or as a bearer token.');
     }
     // Whatever is left in this header is the ChatGPT sign-in, and may be sent on.
-    if (headers.authorization?.includes(shown) || headers.authorization?.includes(token)) delete headers.authorization;
+    if (isOurs(bearerOf(headers))) delete headers.authorization;
 
     if (method === 'POST' && path === '/v1/responses') {
-      seat?.responses.add(response);
+      grant?.responses.add(response);
       try {
-        return await this.#relay.serve(await readBody(request), headers, response, seat?.caller);
+        return await this.#relay.serve(await readBody(request), headers, response, grant?.seat);
       } finally {
-        seat?.responses.delete(response);
+        grant?.responses.delete(response);
       }
     }
-    if (seat) throw new HttpRefusal(403, "A seat's token is good only for POST /v1/responses.");
     if (path.startsWith('/api/')) {
+      if (grant)
+        throw new HttpRefusal(403, "This token is good only for the models. /api needs the data folder's token.");
       const { handleApi } = await import('./api/routes.ts');
       const { status, body } = await handleApi(api, method, path, String(await readBody(request)));
       return sendJson(response, status, body);
     }
-    if (method === 'GET' && path === '/healthz') return sendJson(response, 200, { status: 'ok', service: 'roundtable' });
+    if (method === 'GET' && path === '/healthz')
+      return sendJson(response, 200, { status: 'ok', service: 'roundtable' });
     if (method === 'GET' && path === '/v1/models') {
-      const data = settings.models().map(({ id, provider }) => ({ id, object: 'model', created: 0, owned_by: provider }));
+      const data = settings
+        .models()
+        .map(({ id, provider }) => ({ id, object: 'model', created: 0, owned_by: provider }));
       return sendJson(response, 200, { object: 'list', data });
     }
     // On this status Codex falls back from a WebSocket to HTTP.
     if (headers.upgrade) throw new HttpRefusal(426, 'The proxy has no WebSocket. Use POST /v1/responses.');
-    throw new HttpRefusal(404, `There is no ${method} ${path}. The proxy has POST /v1/responses, GET /v1/models, GET /healthz and /api/.`);
+    throw new HttpRefusal(
+      404,
+      `There is no ${method} ${path}. The proxy has POST /v1/responses, GET /v1/models, GET /healthz and /api/.`,
+    );
   }
 }

@@ -16,7 +16,10 @@ import { type Item, parseRequest, type ResponsesRequest } from './request.ts';
 import { checkSeal, withoutRoomTools } from './seal.ts';
 
 const MAX_DISTRUSTED = 10_000;
-const WITHOUT_REASONING: Reason = { rule: 'omitted', text: 'The provider refused its earlier reasoning, so that was left out.' };
+const WITHOUT_REASONING: Reason = {
+  rule: 'omitted',
+  text: 'The provider refused its earlier reasoning, so that was left out.',
+};
 
 const isSigned = (item: Item) => item.type === 'reasoning' && Boolean(item.encrypted_content);
 
@@ -31,7 +34,9 @@ function report({ channel, seat }: Incoming, { fault, failure }: Setback, signed
     misleading ? 400 : fault.kind === 'down' && fault.httpStatus === 503 ? 503 : status,
     { message: failure.message, type: code, code, resets_at },
     // Codex tries again after a 429 only when it is told how long to wait.
-    fault.kind === 'rate' || (failure.retryAt && fault.kind === 'down') ? { 'retry-after': waitSeconds } : undefined,
+    fault.kind === 'rate' || (failure.retryAt && fault.kind === 'down')
+      ? { 'retry-after': String(waitSeconds) }
+      : undefined,
   );
 }
 
@@ -53,7 +58,12 @@ export class Relay {
     if (response.destroyed) left.abort();
     const { settings, ledger, env } = this.services;
     try {
-      await this.#route({ settings, ledger, env, seat, facts, channel, signal: left.signal }, body, headers, bytes.length);
+      await this.#route(
+        { settings, ledger, env, seat, facts, channel, signal: left.signal },
+        body,
+        headers,
+        bytes.length,
+      );
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       channel.fail(400, { message: error.message, type: 'invalid_request_error', code: 'invalid_prompt' });
@@ -62,7 +72,12 @@ export class Relay {
     }
   }
 
-  async #route(incoming: Incoming, asked: ResponsesRequest, headers: IncomingHttpHeaders, bytes: number): Promise<void> {
+  async #route(
+    incoming: Incoming,
+    asked: ResponsesRequest,
+    headers: IncomingHttpHeaders,
+    bytes: number,
+  ): Promise<void> {
     const { settings, seat, facts, channel, signal } = incoming;
     const tellSeat = (error: unknown): never => {
       if (error instanceof Refusal) seat?.onRefused(facts.threadId, error.message);
@@ -92,7 +107,12 @@ export class Relay {
     }
   }
 
-  async #tryKeys(incoming: Incoming, order: Order, reasons: Reason[], amend: Amend | null): Promise<Setback | undefined> {
+  async #tryKeys(
+    incoming: Incoming,
+    order: Order,
+    reasons: Reason[],
+    amend: Amend | null,
+  ): Promise<Setback | undefined> {
     const keys = this.#keys.usable(incoming.settings.keys(order.model.provider));
     for (let index = 0; ; index++) {
       const key = keys[index];
@@ -104,13 +124,23 @@ export class Relay {
   }
 
   /** Reasoning that a provider no longer accepts would fail every later turn, so it is tried once more without. */
-  async #tryModel(incoming: Incoming, order: Order, reasons: Reason[], amend: Amend | null): Promise<Setback | undefined> {
+  async #tryModel(
+    incoming: Incoming,
+    order: Order,
+    reasons: Reason[],
+    amend: Amend | null,
+  ): Promise<Setback | undefined> {
     if (incoming.signal.aborted) return undefined;
     const { input } = order.body;
-    const without = (test: (item: Item) => boolean) => ({ ...order, body: { ...order.body, input: input.filter((item) => !test(item)) } });
-    const trusted = this.#distrusted.size > 0 ? without((item) => isSigned(item) && this.#distrusted.has(item.id)) : order;
+    const without = (test: (item: Item) => boolean) => ({
+      ...order,
+      body: { ...order.body, input: input.filter((item) => !test(item)) },
+    });
+    const trusted =
+      this.#distrusted.size > 0 ? without((item) => isSigned(item) && this.#distrusted.has(item.id)) : order;
     const setback = await attempt(incoming, trusted, reasons, amend);
-    if (setback?.fault.kind !== 'signature' || incoming.channel.spoke || !trusted.body.input.some(isSigned)) return setback;
+    if (setback?.fault.kind !== 'signature' || incoming.channel.spoke || !trusted.body.input.some(isSigned))
+      return setback;
     const again = await attempt(incoming, without(isSigned), [...reasons, WITHOUT_REASONING], amend);
     if (this.#distrusted.size > MAX_DISTRUSTED) this.#distrusted.clear();
     if (!again) for (const item of input) if (isSigned(item) && item.id) this.#distrusted.add(item.id);

@@ -86,7 +86,8 @@ function parseJson(bytes: Buffer): unknown {
 export function parseRequest(bytes: Buffer): ResponsesRequest {
   const body = parseJson(bytes);
   if (!isObject(body)) throw new Refusal('The body must be a JSON object.');
-  if (typeof body.model !== 'string' || !body.model) throw new Refusal('"model" must name a model. See GET /v1/models.');
+  if (typeof body.model !== 'string' || !body.model)
+    throw new Refusal('"model" must name a model. See GET /v1/models.');
   if (typeof body.input === 'string') body.input = [{ type: 'message', role: 'user', content: body.input }];
   if (!Array.isArray(body.input)) throw new Refusal('"input" must be a string or a list of items.');
   const bad = body.input.findIndex((item) => !isObject(item) || !isItem(item));

@@ -49,14 +49,21 @@ export async function readError(response: IncomingMessage): Promise<Fault> {
 /** What an answer means that said 200 and then held no event at all. */
 function faultOfNoStream(text: string): Fault {
   if (parseObject(text)?.error) return faultOfAnswer(null, text);
-  return /^\s*[<{]/.test(text) ? new Fault('address', 'it sent a page or a document, not a stream') : new Fault('broken', 'it sent nothing');
+  return /^\s*[<{]/.test(text)
+    ? new Fault('address', 'it sent a page or a document, not a stream')
+    : new Fault('broken', 'it sent nothing');
 }
 
 /**
  * Feeds an answer to its dialect, with one write to the caller for each read, and no faster than the caller reads.
  * Resolves when there is no more to read: whether the answer was whole is the dialect's to say.
  */
-export function pump(response: IncomingMessage, transfer: Transfer, channel: Channel, onData: () => void): Promise<void> {
+export function pump(
+  response: IncomingMessage,
+  transfer: Transfer,
+  channel: Channel,
+  onData: () => void,
+): Promise<void> {
   return new Promise((resolve, reject) => {
     const decoder = new StringDecoder();
     let opening = '';
@@ -77,8 +84,13 @@ export function pump(response: IncomingMessage, transfer: Transfer, channel: Cha
         feed(text);
       } catch (error) {
         over = true;
-        const unreadable = !framed && /^\s*</.test(opening) ? faultOfNoStream(opening) : new Fault('broken', 'it sent an event that cannot be read');
-        return reject(error instanceof SyntaxError || error instanceof TypeError ? unreadable : faultOfError(error, 'broken'));
+        const unreadable =
+          !framed && /^\s*</.test(opening)
+            ? faultOfNoStream(opening)
+            : new Fault('broken', 'it sent an event that cannot be read');
+        return reject(
+          error instanceof SyntaxError || error instanceof TypeError ? unreadable : faultOfError(error, 'broken'),
+        );
       }
       if (over) return resolve();
       if (channel.flush()) return;

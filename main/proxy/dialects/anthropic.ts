@@ -2,7 +2,17 @@ import type * as Claude from '@anthropic-ai/sdk/resources/messages';
 import { Fault, faultInStream } from '../faults.ts';
 import type { Block, Part, Turn } from '../translate/conversation.ts';
 import type { OpenCall, Reply } from '../translate/reply.ts';
-import { bearer, count, endedEarly, endpoint, type Prompt, type Reader, type Tap, translated, type Usage } from './dialect.ts';
+import {
+  bearer,
+  count,
+  endedEarly,
+  endpoint,
+  type Prompt,
+  type Reader,
+  type Tap,
+  translated,
+  type Usage,
+} from './dialect.ts';
 
 type State = { signature: string } | { redacted: string };
 type Message = { role: 'user' | 'assistant'; content: Claude.ContentBlockParam[] };
@@ -11,7 +21,14 @@ const CACHED = { type: 'ephemeral' } as const;
 
 /** Models before 4.6 think to a budget. Later ones take an effort, and from 4.7 refuse a budget. */
 const THINKS_TO_BUDGET = /claude-(3|(opus|sonnet|haiku)-4([-.][0-5])?(?![-.]?\d{1,2}(\D|$)))/;
-const BUDGETS: Record<string, number> = { minimal: 1_024, low: 4_096, medium: 8_192, high: 16_384, xhigh: 24_576, max: 28_000 };
+const BUDGETS: Record<string, number> = {
+  minimal: 1_024,
+  low: 4_096,
+  medium: 8_192,
+  high: 16_384,
+  xhigh: 24_576,
+  max: 28_000,
+};
 
 /** `max_tokens` is required, and refused above the model's own limit. The first row that fits wins. */
 const OUTPUT_LIMITS: [RegExp, number][] = [
@@ -32,7 +49,8 @@ function assistantBlocks(blocks: Block<State>[], withThinking: boolean): Claude.
   const content: Claude.ContentBlockParam[] = [];
   for (const block of blocks) {
     if (block.type === 'text') content.push(partBlock(block));
-    else if (block.type === 'call') content.push({ type: 'tool_use', id: block.id, name: block.name, input: block.input });
+    else if (block.type === 'call')
+      content.push({ type: 'tool_use', id: block.id, name: block.name, input: block.input });
     else if (!block.state || !withThinking) continue;
     else if ('redacted' in block.state) content.push({ type: 'redacted_thinking', data: block.state.redacted });
     else content.push({ type: 'thinking', thinking: block.text, signature: block.state.signature });
@@ -53,7 +71,10 @@ function messagesOf(turns: Turn<State>[], withThinking: boolean): Message[] {
     if (turn.role === 'user') add('user', turn.parts.map(partBlock));
     else {
       add('assistant', assistantBlocks(turn.blocks, withThinking));
-      add('user', turn.calls.map(({ id, result }) => ({ type: 'tool_result', tool_use_id: id, content: result.map(partBlock) })));
+      add(
+        'user',
+        turn.calls.map(({ id, result }) => ({ type: 'tool_result', tool_use_id: id, content: result.map(partBlock) })),
+      );
     }
   }
   // The last mark writes the cache. The one before reads what the previous request wrote, however far back that is.
@@ -78,7 +99,9 @@ function thinkingOf({ model, effort, turns, toolChoice }: Prompt<State>, maxToke
   const wanted = effort !== null && effort !== 'none' && (toolChoice ?? 'none') === 'none';
   if (!THINKS_TO_BUDGET.test(model.name) && !/^\d+$/.test(effort ?? '')) {
     const level = (effort === 'minimal' ? 'low' : effort) as Claude.OutputConfig['effort'];
-    return wanted ? { replay: true, level, config: { type: 'adaptive', display: 'summarized' } as const } : { replay: true };
+    return wanted
+      ? { replay: true, level, config: { type: 'adaptive', display: 'summarized' } as const }
+      : { replay: true };
   }
   const budget_tokens = Math.min(Number(effort) || (BUDGETS[effort ?? ''] ?? 8_192), maxTokens - 1_024);
   if (!wanted || budget_tokens < 1_024 || !canThinkOn(turns)) return { replay: false };
@@ -88,12 +111,15 @@ function thinkingOf({ model, effort, turns, toolChoice }: Prompt<State>, maxToke
 function toolChoiceOf({ toolChoice, tools, body }: Prompt<State>): Claude.ToolChoice | undefined {
   if (typeof toolChoice === 'object') return { type: 'tool', ...toolChoice };
   if (toolChoice) return { type: toolChoice === 'none' ? 'none' : 'any' };
-  return tools.length > 0 && body.parallel_tool_calls === false ? { type: 'auto', disable_parallel_tool_use: true } : undefined;
+  return tools.length > 0 && body.parallel_tool_calls === false
+    ? { type: 'auto', disable_parallel_tool_use: true }
+    : undefined;
 }
 
 function request(prompt: Prompt<State>) {
   const { model, provider, key, system, tools, jsonSchema } = prompt;
-  const max_tokens = prompt.body.max_output_tokens ?? OUTPUT_LIMITS.find(([name]) => name.test(model.name))?.[1] ?? 32_000;
+  const max_tokens =
+    prompt.body.max_output_tokens ?? OUTPUT_LIMITS.find(([name]) => name.test(model.name))?.[1] ?? 32_000;
   const { replay, level, config } = thinkingOf(prompt, max_tokens);
   const format = jsonSchema && ({ type: 'json_schema', schema: { ...jsonSchema } } as const);
   const declared = tools.map(({ name, description, schema }, index) => ({
@@ -138,7 +164,8 @@ function reader(reply: Reply<State>, { usage }: Tap): Reader {
 
   function start(index: number, block: Claude.ContentBlock): void {
     if (block.type === 'text') reply.text(block.text ?? '');
-    else if (block.type === 'tool_use') calls.set(index, { call: reply.call(block.id, block.name), input: block.input });
+    else if (block.type === 'tool_use')
+      calls.set(index, { call: reply.call(block.id, block.name), input: block.input });
     else if (block.type === 'redacted_thinking') reply.sign({ redacted: block.data });
     else if (block.type === 'thinking') {
       reply.thinking(block.thinking ?? '');

@@ -1,5 +1,13 @@
 import type { ChatCompletionContentPart, ChatCompletionMessageParam } from 'openai/resources/chat/completions';
-import { type Block, type Call, imagesOf, type Part, resultImages, resultText, textOf } from '../translate/conversation.ts';
+import {
+  type Block,
+  type Call,
+  imagesOf,
+  type Part,
+  resultImages,
+  resultText,
+  textOf,
+} from '../translate/conversation.ts';
 import { geminiSchema } from '../translate/schema.ts';
 import { digest } from '../translate/toolbox.ts';
 import { type Quirks, quirksOf } from './chat-vendors.ts';
@@ -25,7 +33,8 @@ const userMessage = (parts: Part[]): Message => ({
   content: imagesOf(parts).length > 0 ? parts.map(userPart) : textOf(parts),
 });
 
-const idOf = ({ id }: Call, { mistral }: Quirks) => (mistral && !/^[a-z\d]{9}$/i.test(id) ? digest(id).slice(0, 9) : id);
+const idOf = ({ id }: Call, { mistral }: Quirks) =>
+  mistral && !/^[a-z\d]{9}$/i.test(id) ? digest(id).slice(0, 9) : id;
 
 function assistantMessage(blocks: Block<ChatState>[], calls: Call[], quirks: Quirks): Message {
   const reasoning: { reasoning_content?: string; reasoning?: string; reasoning_details?: object[] } = {};
@@ -61,7 +70,8 @@ function messagesOf({ system, turns }: Prompt<ChatState>, quirks: Quirks): Messa
     images = turn.role === 'user' ? [] : resultImages(turn.calls);
     if (turn.role === 'user') continue;
     messages.push(assistantMessage(turn.blocks, turn.calls, quirks));
-    for (const call of turn.calls) messages.push({ role: 'tool', tool_call_id: idOf(call, quirks), content: resultText(call) });
+    for (const call of turn.calls)
+      messages.push({ role: 'tool', tool_call_id: idOf(call, quirks), content: resultText(call) });
   }
   addUser(images);
   return messages;
@@ -86,7 +96,8 @@ export function chatRequest(prompt: Prompt<ChatState>): WireRequest {
       stream_options: quirks.refusesStreamOptions ? undefined : { include_usage: true },
       tools: declared.length > 0 ? declared : undefined,
       tool_choice: typeof toolChoice === 'object' ? { type: 'function', function: toolChoice } : toolChoice,
-      parallel_tool_calls: declared.length > 0 && !quirks.gemini && body.parallel_tool_calls === false ? false : undefined,
+      parallel_tool_calls:
+        declared.length > 0 && !quirks.gemini && body.parallel_tool_calls === false ? false : undefined,
       response_format: jsonSchema && { type: 'json_schema', json_schema: { name, strict, schema: jsonSchema } },
       temperature: body.temperature,
       top_p: body.top_p,

@@ -27,7 +27,10 @@ const VENDORS: [RegExp, Partial<Quirks>][] = [
   [/^openrouter\.ai anthropic\//, { marksCache: true }],
   [/^(api\.z\.ai|open\.bigmodel\.cn) /, { effort: thinkingSwitch }],
   [/^\S*dashscope\S*\.aliyuncs\.com /, { effort: (effort) => ({ enable_thinking: effort !== 'none' }) }],
-  [/^api\.deepseek\.com /, { effort: (effort) => ({ ...thinkingSwitch(effort), ...(effort !== 'none' && { reasoning_effort: effort }) }) }],
+  [
+    /^api\.deepseek\.com /,
+    { effort: (effort) => ({ ...thinkingSwitch(effort), ...(effort !== 'none' && { reasoning_effort: effort }) }) },
+  ],
   [/^\S+\.mistral\.ai /, { refusesStreamOptions: true, mistral: true }],
   [/[ /](mistral|mixtral|codestral|devstral|magistral|ministral|pixtral)/i, { mistral: true }],
   [/[ /]gemini-/i, { gemini: true }],

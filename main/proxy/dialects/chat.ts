@@ -74,7 +74,8 @@ function callReader(reply: Reply<ChatState>, extras: (object | null)[]): (delta:
   const slots: { index: number | undefined; id: string | undefined; call: OpenCall }[] = [];
   return ({ index, id, function: given, extra_content }) => {
     const name = given?.name ?? '';
-    const json = typeof given?.arguments === 'object' && given.arguments ? JSON.stringify(given.arguments) : given?.arguments;
+    const json =
+      typeof given?.arguments === 'object' && given.arguments ? JSON.stringify(given.arguments) : given?.arguments;
     let slot = slots.findLast((other) => (index == null ? !id || other.id === id : other.index === index));
     if (slot && name && slot.call.name) {
       // A name starts a new call where the id is new, or where it opens arguments after the last ones were whole.
@@ -138,7 +139,10 @@ function chatReader(reply: Reply<ChatState>, { usage }: Tap, { provider, model }
       if (cutOff) return 'length';
       reply.requireWholeCalls(finishReason !== '');
       if (details.length + extras.length > 0) {
-        reply.sign({ details: details.length > 0 ? details : undefined, extras: extras.length > 0 ? extras : undefined });
+        reply.sign({
+          details: details.length > 0 ? details : undefined,
+          extras: extras.length > 0 ? extras : undefined,
+        });
       }
       return 'stop';
     },

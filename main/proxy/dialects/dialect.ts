@@ -79,7 +79,9 @@ export interface Translation<State> {
 function toolChoiceOf({ tool_choice: choice }: ResponsesRequest, toolbox: Toolbox): Prompt<unknown>['toolChoice'] {
   if (toolbox.functions.length === 0) return undefined;
   if (choice === 'none' || choice === 'required') return choice;
-  return typeof choice === 'object' && choice?.name ? { name: toolbox.aliasOf(choice.name, choice.namespace) } : undefined;
+  return typeof choice === 'object' && choice?.name
+    ? { name: toolbox.aliasOf(choice.name, choice.namespace) }
+    : undefined;
 }
 
 export const translated =
@@ -94,7 +96,8 @@ export const translated =
       toolChoice: toolChoiceOf(body, toolbox),
       jsonSchema: body.text?.format?.schema,
     };
-    for (const tool of toolbox.omitted) tap.onOmitted(`${model.id} cannot run OpenAI's ${tool} tool, so it was left out.`);
+    for (const tool of toolbox.omitted)
+      tap.onOmitted(`${model.id} cannot run OpenAI's ${tool} tool, so it was left out.`);
     if (prompt.hiddenImages > 0) tap.onOmitted(`${model.id} reads only text, so images were left out.`);
     const reply = new Reply<State>(channel, tap, model.id, toolbox, prompt.callIds);
     return { framing, ...request(prompt), ...reader(reply, tap, prompt), finish: (whole) => reply.finish(whole) };
@@ -107,10 +110,12 @@ export function endpoint({ baseUrl }: Provider, path: string, basePath = (given:
   return url;
 }
 
-export const bearer = (key: string | undefined): Record<string, string> => (key ? { authorization: `Bearer ${key}` } : {});
+export const bearer = (key: string | undefined): Record<string, string> =>
+  key ? { authorization: `Bearer ${key}` } : {};
 
 /** A token count as a provider gave it, or failed to. */
-export const count = (value: unknown): number => (typeof value === 'number' && value > 0 && value < 1e12 ? Math.round(value) : 0);
+export const count = (value: unknown): number =>
+  typeof value === 'number' && value > 0 && value < 1e12 ? Math.round(value) : 0;
 
 /** For a provider whose input count includes what was cached. */
 export function setUsage(usage: Usage, given: { [Kind in keyof Usage]?: number | null }): void {

@@ -1,6 +1,14 @@
 import type * as Gemini from '@google/genai';
 import { Fault, faultInStream } from '../faults.ts';
-import { type Block, type Call, type Part, resultImages, resultText, type Turn, textOf } from '../translate/conversation.ts';
+import {
+  type Block,
+  type Call,
+  type Part,
+  resultImages,
+  resultText,
+  type Turn,
+  textOf,
+} from '../translate/conversation.ts';
 import type { Reply } from '../translate/reply.ts';
 import { geminiSchema } from '../translate/schema.ts';
 import { count, endedEarly, endpoint, type Prompt, type Reader, setUsage, type Tap, translated } from './dialect.ts';
@@ -21,7 +29,9 @@ const FILTERED = /SAFETY|RECITATION|LANGUAGE|BLOCKLIST|PROHIBITED|SPII/;
 
 function userPart(part: Part): Gemini.Part {
   if (part.type === 'text') return { text: part.text };
-  return part.inline ? { inlineData: { mimeType: part.inline.mime, data: part.inline.data } } : { fileData: { fileUri: part.url } };
+  return part.inline
+    ? { inlineData: { mimeType: part.inline.mime, data: part.inline.data } }
+    : { fileData: { fileUri: part.url } };
 }
 
 function modelTurn(blocks: Block<State>[], calls: Call[]): Gemini.Content[] {
@@ -72,7 +82,9 @@ function request(prompt: Prompt<State>) {
       systemInstruction: system ? { parts: [{ text: system }] } : undefined,
       contents: prompt.turns.flatMap(contentsOf),
       tools: tools.length > 0 ? [{ functionDeclarations }] : undefined,
-      toolConfig: toolChoice && { functionCallingConfig: { mode: toolChoice === 'none' ? 'NONE' : 'ANY', allowedFunctionNames } },
+      toolConfig: toolChoice && {
+        functionCallingConfig: { mode: toolChoice === 'none' ? 'NONE' : 'ANY', allowedFunctionNames },
+      },
       generationConfig: {
         thinkingConfig: thinkingOf(prompt),
         maxOutputTokens: body.max_output_tokens,
@@ -113,7 +125,8 @@ function reader(reply: Reply<State>, { usage }: Tap): Reader {
         });
       }
       if (chunk.error) throw faultInStream(chunk.error);
-      if (chunk.promptFeedback?.blockReason) throw new Fault('filter', `it blocked the prompt for ${chunk.promptFeedback.blockReason}`);
+      if (chunk.promptFeedback?.blockReason)
+        throw new Fault('filter', `it blocked the prompt for ${chunk.promptFeedback.blockReason}`);
       const candidate = chunk.candidates?.[0];
       candidate?.content?.parts?.forEach(readPart);
       finishReason = candidate?.finishReason ?? finishReason;
@@ -125,7 +138,10 @@ function reader(reply: Reply<State>, { usage }: Tap): Reader {
       if (!finishReason) throw endedEarly();
       if (finishReason === 'MAX_TOKENS' || finishReason === 'CONTINUATION') return 'length';
       if (finishReason !== 'STOP') {
-        throw new Fault(FILTERED.test(finishReason) ? 'filter' : 'broken', `it stopped with ${finishReason} ${finishMessage ?? ''}`);
+        throw new Fault(
+          FILTERED.test(finishReason) ? 'filter' : 'broken',
+          `it stopped with ${finishReason} ${finishMessage ?? ''}`,
+        );
       }
       reply.requireWholeCalls(true);
       if (state.text || state.calls.some(({ id, signature }) => id ?? signature)) reply.sign(state);

@@ -9,7 +9,14 @@ import { bearer, endedEarly, endpoint, type Prompt, type Reader, setUsage, type 
 type State = Record<string, never>;
 const OWN: State = {};
 
-const THINK: Record<string, string | boolean> = { none: false, false: false, true: true, minimal: 'low', xhigh: 'high', max: 'high' };
+const THINK: Record<string, string | boolean> = {
+  none: false,
+  false: false,
+  true: true,
+  minimal: 'low',
+  xhigh: 'high',
+  max: 'high',
+};
 const SMALLEST_CONTEXT = 32_768;
 const ROOM_TO_ANSWER = 8_192;
 
@@ -34,7 +41,12 @@ function messagesOf(turn: Turn<State>): Message[] {
   const tool_calls = calls.map(({ id, name, input }) => ({ id, function: { name, arguments: input } }));
   const images = resultImages(calls);
   return [
-    { role: 'assistant', content: textOf(blocks), thinking: thinking || undefined, tool_calls: calls.length > 0 ? tool_calls : undefined },
+    {
+      role: 'assistant',
+      content: textOf(blocks),
+      thinking: thinking || undefined,
+      tool_calls: calls.length > 0 ? tool_calls : undefined,
+    },
     ...calls.map((call) => ({ role: 'tool', content: resultText(call), tool_name: call.name, tool_call_id: call.id })),
     ...(images.length > 0 ? [userMessage(images)] : []),
   ];
@@ -42,7 +54,10 @@ function messagesOf(turn: Turn<State>): Message[] {
 
 function request(prompt: Prompt<State>) {
   const { body, model, effort, system, tools, toolChoice } = prompt;
-  const declared = tools.map(({ name, description, schema }) => ({ type: 'function', function: { name, description, parameters: schema } }));
+  const declared = tools.map(({ name, description, schema }) => ({
+    type: 'function',
+    function: { name, description, parameters: schema },
+  }));
   return {
     url: endpoint(prompt.provider, '/api/chat', (base) => base.replace(/\/(v1|api(\/chat)?)$/, '')),
     headers: bearer(prompt.key),
@@ -55,7 +70,12 @@ function request(prompt: Prompt<State>) {
       format: prompt.jsonSchema,
       // An error lets Codex compact; a prompt that was quietly shortened does not.
       truncate: false,
-      options: { num_ctx: contextFor(prompt), num_predict: body.max_output_tokens, temperature: body.temperature, top_p: body.top_p },
+      options: {
+        num_ctx: contextFor(prompt),
+        num_predict: body.max_output_tokens,
+        temperature: body.temperature,
+        top_p: body.top_p,
+      },
     },
   };
 }
@@ -66,11 +86,15 @@ function reader(reply: Reply<State>, tap: Tap, prompt: Prompt<State>): Reader {
 
   /** Older servers shorten the prompt whatever they are told. Even sparse text has a token for every ten characters. */
   function warnIfShortened(): void {
-    const texts = prompt.turns.flatMap((turn) => (turn.role === 'user' ? [textOf(turn.parts)] : turn.calls.map(resultText)));
+    const texts = prompt.turns.flatMap((turn) =>
+      turn.role === 'user' ? [textOf(turn.parts)] : turn.calls.map(resultText),
+    );
     const length = texts.reduce((sum, text) => sum + text.length, prompt.system.length);
     const { input } = tap.usage;
     if (length < 20_000 || input === 0 || input > length / 10) return;
-    tap.onOmitted(`Ollama counted only ${input} tokens in ${length} characters, so it may have dropped part of the prompt.`);
+    tap.onOmitted(
+      `Ollama counted only ${input} tokens in ${length} characters, so it may have dropped part of the prompt.`,
+    );
   }
 
   return {
@@ -80,7 +104,8 @@ function reader(reply: Reply<State>, tap: Tap, prompt: Prompt<State>): Reader {
       const { thinking, content, tool_calls } = chunk.message ?? {};
       if (thinking) reply.thinking(thinking, OWN);
       if (content) tags.push(content);
-      for (const { function: call } of tool_calls ?? []) reply.arguments(reply.call(null, call.name), JSON.stringify(call.arguments ?? {}));
+      for (const { function: call } of tool_calls ?? [])
+        reply.arguments(reply.call(null, call.name), JSON.stringify(call.arguments ?? {}));
       if (!chunk.done) return false;
       last = chunk;
       setUsage(tap.usage, { input: chunk.prompt_eval_count, output: chunk.eval_count });

@@ -12,7 +12,8 @@ import { endingOf, responsesUrl, type StreamEvent } from './responses.ts';
 
 const CHATGPT_ORIGIN = 'https://chatgpt.com';
 /** The headers by which Codex describes a request to OpenAI. */
-const CODEX_HEADER = /^(x-codex-|x-openai-|x-oai-|openai-beta$|originator$|version$|user-agent$|session[-_]id$|thread-id$|x-client-request-id$)/;
+const CODEX_HEADER =
+  /^(x-codex-|x-openai-|x-oai-|openai-beta$|originator$|version$|user-agent$|session[-_]id$|thread-id$|x-client-request-id$)/;
 /** The one of them that changes how the body is read. */
 const LITE_HEADER = /^x-openai-internal-codex-responses-lite$/;
 const ID_PREFIXES: Record<string, string> = { message: 'msg', function_call: 'fc', custom_tool_call: 'ctc' };
@@ -21,7 +22,9 @@ const OUTPUTS = CALLS.map((type) => `${type}_output`);
 const PROSE_DELTA = /^\{"type":"(response\.(?:output_text|reasoning_summary_text|reasoning_text)\.delta)"/;
 
 const pick = (headers: IncomingHttpHeaders, names: RegExp) =>
-  Object.fromEntries(Object.entries(headers).flatMap(([name, value]) => (names.test(name) ? [[name, String(value)]] : [])));
+  Object.fromEntries(
+    Object.entries(headers).flatMap(([name, value]) => (names.test(name) ? [[name, String(value)]] : [])),
+  );
 
 const withoutImages = (content: Content | null | undefined) =>
   Array.isArray(content)
@@ -46,12 +49,16 @@ function ownItem(item: Item, { model }: Order): Item | undefined {
 
 /** Gives each call a result, and turns a result with no call into a message. */
 function paired(items: Item[]): Item[] {
-  const idsOf = (types: string[]) => new Set(items.filter(({ type = '' }) => types.includes(type)).map((item) => item.call_id));
+  const idsOf = (types: string[]) =>
+    new Set(items.filter(({ type = '' }) => types.includes(type)).map((item) => item.call_id));
   const [called, answered] = [idsOf(CALLS), idsOf(OUTPUTS)];
   return items.flatMap((item) => {
     const { type = '', call_id } = item;
-    if (CALLS.includes(type) && !answered.has(call_id)) return [item, { type: `${type}_output`, call_id, output: NO_RESULT }];
-    return OUTPUTS.includes(type) && !called.has(call_id) ? { type: 'message', role: 'user', content: item.output } : item;
+    if (CALLS.includes(type) && !answered.has(call_id))
+      return [item, { type: `${type}_output`, call_id, output: NO_RESULT }];
+    return OUTPUTS.includes(type) && !called.has(call_id)
+      ? { type: 'message', role: 'user', content: item.output }
+      : item;
   });
 }
 
@@ -59,7 +66,10 @@ function bodyOf(order: Order): ResponsesRequest {
   const { body, model, effort } = order;
   const kept = body.input.flatMap((item) => ownItem(item, order) ?? []);
   // OpenAI refuses an item with an id whose reasoning is gone, but takes the same item without the id.
-  const input = kept.length === body.input.length ? kept : kept.map((item) => (item.encrypted_content ? item : { ...item, id: undefined }));
+  const input =
+    kept.length === body.input.length
+      ? kept
+      : kept.map((item) => (item.encrypted_content ? item : { ...item, id: undefined }));
   const reasons = effort !== null || (body.reasoning && model.efforts.length > 0);
   return {
     ...body,
@@ -78,7 +88,10 @@ function addressOf(order: Order): Omit<WireRequest, 'body'> {
     const url = endpoint(provider, '/openai/v1/responses', (base) => base.replace(/\/(openai(\/.*)?|v1)$/, ''));
     // The v1 API refuses the dated versions of the older one.
     if (/^\d/.test(url.searchParams.get('api-version') ?? '')) url.searchParams.delete('api-version');
-    return { url, headers: { ...lite, ...(provider.apiKeyTransport === 'bearer' || !key ? bearer(key) : { 'api-key': key }) } };
+    return {
+      url,
+      headers: { ...lite, ...(provider.apiKeyTransport === 'bearer' || !key ? bearer(key) : { 'api-key': key }) },
+    };
   }
   const url = responsesUrl(order);
   if (!model.chatgpt || url.origin !== CHATGPT_ORIGIN) return { url, headers: { ...lite, ...bearer(key) } };

@@ -4,7 +4,18 @@ import type * as OpenAI from 'openai/resources/responses/responses';
 import { Fault, faultInStream } from '../faults.ts';
 import { type Block, imagesOf, type Part, type Turn, textOf } from '../translate/conversation.ts';
 import type { OpenCall, Reply } from '../translate/reply.ts';
-import { bearer, endedEarly, endpoint, type Order, type Prompt, type Reader, setUsage, type Tap, translated, type Usage } from './dialect.ts';
+import {
+  bearer,
+  endedEarly,
+  endpoint,
+  type Order,
+  type Prompt,
+  type Reader,
+  setUsage,
+  type Tap,
+  translated,
+  type Usage,
+} from './dialect.ts';
 
 interface State {
   encrypted?: string;
@@ -14,12 +25,14 @@ interface State {
 
 export type StreamEvent = OpenAI.ResponseStreamEvent;
 
-export const responsesUrl = ({ provider }: Order): URL => endpoint(provider, '/responses', (base) => base.replace(/\/responses$/, ''));
+export const responsesUrl = ({ provider }: Order): URL =>
+  endpoint(provider, '/responses', (base) => base.replace(/\/responses$/, ''));
 
 /** Reads an event that may end a stream. Returns how the answer ended, if it did. */
 export function endingOf(event: StreamEvent, usage: Usage): 'stop' | 'length' | undefined {
   if (event.type === 'error') throw faultInStream('error' in event ? event.error : event);
-  if (event.type !== 'response.completed' && event.type !== 'response.incomplete' && event.type !== 'response.failed') return undefined;
+  if (event.type !== 'response.completed' && event.type !== 'response.incomplete' && event.type !== 'response.failed')
+    return undefined;
   const { usage: counts, error, incomplete_details, status } = event.response;
   setUsage(usage, {
     input: counts?.input_tokens,
@@ -29,18 +42,28 @@ export function endingOf(event: StreamEvent, usage: Usage): 'stop' | 'length' | 
     reasoning: counts?.output_tokens_details?.reasoning_tokens,
   });
   if (event.type === 'response.failed') throw faultInStream(error ?? 'the response failed');
-  if (incomplete_details?.reason === 'content_filter') throw new Fault('filter', 'its content filter stopped the answer');
+  if (incomplete_details?.reason === 'content_filter')
+    throw new Fault('filter', 'its content filter stopped the answer');
   return event.type === 'response.incomplete' || status === 'incomplete' ? 'length' : 'stop';
 }
 
 const inputPart = (part: Part) =>
-  part.type === 'text' ? { type: 'input_text', text: part.text } : { type: 'input_image', image_url: part.url, detail: 'auto' };
+  part.type === 'text'
+    ? { type: 'input_text', text: part.text }
+    : { type: 'input_image', image_url: part.url, detail: 'auto' };
 
 function blockItem(block: Block<State>): object | undefined {
-  if (block.type === 'text') return { type: 'message', role: 'assistant', content: [{ type: 'output_text', text: block.text }] };
-  if (block.type === 'call') return { type: 'function_call', call_id: block.id, name: block.name, arguments: block.json };
+  if (block.type === 'text')
+    return { type: 'message', role: 'assistant', content: [{ type: 'output_text', text: block.text }] };
+  if (block.type === 'call')
+    return { type: 'function_call', call_id: block.id, name: block.name, arguments: block.json };
   const { text, state } = block;
-  if (state?.encrypted) return { type: 'reasoning', summary: text ? [{ type: 'summary_text', text }] : [], encrypted_content: state.encrypted };
+  if (state?.encrypted)
+    return {
+      type: 'reasoning',
+      summary: text ? [{ type: 'summary_text', text }] : [],
+      encrypted_content: state.encrypted,
+    };
   return state?.raw ? { type: 'reasoning', summary: [], content: [{ type: 'reasoning_text', text }] } : undefined;
 }
 
@@ -53,7 +76,11 @@ function itemsOf(turns: Turn<State>[]): object[] {
     }
     for (const item of turn.blocks.map(blockItem)) if (item) items.push(item);
     for (const { id, result } of turn.calls) {
-      items.push({ type: 'function_call_output', call_id: id, output: imagesOf(result).length > 0 ? result.map(inputPart) : textOf(result) });
+      items.push({
+        type: 'function_call_output',
+        call_id: id,
+        output: imagesOf(result).length > 0 ? result.map(inputPart) : textOf(result),
+      });
     }
   }
   return items;
@@ -61,7 +88,13 @@ function itemsOf(turns: Turn<State>[]): object[] {
 
 function request(prompt: Prompt<State>) {
   const { body, effort, tools, toolChoice } = prompt;
-  const declared = tools.map(({ name, description, schema }) => ({ type: 'function', name, description, parameters: schema, strict: false }));
+  const declared = tools.map(({ name, description, schema }) => ({
+    type: 'function',
+    name,
+    description,
+    parameters: schema,
+    strict: false,
+  }));
   return {
     url: responsesUrl(prompt),
     headers: bearer(prompt.key),

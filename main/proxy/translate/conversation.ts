@@ -38,8 +38,7 @@ export interface Call {
 export type Block<State> = Text | Thought<State> | Call;
 
 export type Turn<State> =
-  | { role: 'user'; parts: Part[] }
-  | { role: 'assistant'; blocks: Block<State>[]; calls: Call[] };
+  { role: 'user'; parts: Part[] } | { role: 'assistant'; blocks: Block<State>[]; calls: Call[] };
 
 /**
  * History in the form that the strictest provider wants. It starts with the user and ends with the user or with
@@ -70,7 +69,8 @@ export function textOf(parts: readonly (Part | Block<unknown>)[]): string {
 export const imagesOf = (parts: readonly Part[]): Image[] => parts.filter((part) => part.type === 'image');
 
 /** For a wire whose results hold only text. */
-export const resultText = ({ result }: Call): string => textOf(result) || (result.length > 0 ? 'The image follows.' : '');
+export const resultText = ({ result }: Call): string =>
+  textOf(result) || (result.length > 0 ? 'The image follows.' : '');
 
 /** The images of a turn's results, for a user message of their own. */
 export const resultImages = (calls: Call[]): Part[] =>
@@ -88,7 +88,8 @@ function argumentsOf({ type, input, arguments: given }: Item): Pick<Call, 'input
   const parsed = parseObject(given);
   if (parsed) return { input: parsed, json: given as string };
   const broken = typeof given === 'string' && !isBlank(given) ? { invalid_arguments: given } : {};
-  const object = type === 'custom_tool_call' ? { input: input ?? '' } : typeof given === 'object' && given ? given : broken;
+  const object =
+    type === 'custom_tool_call' ? { input: input ?? '' } : typeof given === 'object' && given ? given : broken;
   return { input: object, json: JSON.stringify(object) };
 }
 
@@ -108,7 +109,9 @@ export function readConversation<State>(body: ResponsesRequest, toolbox: Toolbox
       hiddenImages++;
       return textPart(NO_VISION);
     }
-    return textPart(part.text ?? part.refusal ?? `[Left out: ${part.filename ?? part.type}, which this model cannot be sent.]`);
+    return textPart(
+      part.text ?? part.refusal ?? `[Left out: ${part.filename ?? part.type}, which this model cannot be sent.]`,
+    );
   }
 
   const readParts = (content: Content | null | undefined): Part[] =>
@@ -147,7 +150,8 @@ export function readConversation<State>(body: ResponsesRequest, toolbox: Toolbox
 
   function addCall(item: Item): void {
     const given = item.call_id ?? '';
-    const id = PLAIN_ID.test(given) && !callIds.has(given) ? given : `call_${digest(given + callIds.size).slice(0, 24)}`;
+    const id =
+      PLAIN_ID.test(given) && !callIds.has(given) ? given : `call_${digest(given + callIds.size).slice(0, 24)}`;
     const name = toolbox.aliasOf(item.name ?? 'tool_search', item.namespace);
     const call: Call = { type: 'call', id, name, ...argumentsOf(item), result: [textPart(NO_RESULT)] };
     callIds.add(id);
@@ -157,8 +161,12 @@ export function readConversation<State>(body: ResponsesRequest, toolbox: Toolbox
   }
 
   function addResult({ call_id, output, tools }: Item): void {
-    const found = tools?.flatMap((tool) => tool.tools?.map(({ name = '' }) => toolbox.aliasOf(name, tool.name)) ?? tool.name);
-    const parts = found ? [textPart(`Tools that can now be called: ${found.join(', ') || 'none'}.`)] : readParts(output);
+    const found = tools?.flatMap(
+      (tool) => tool.tools?.map(({ name = '' }) => toolbox.aliasOf(name, tool.name)) ?? tool.name,
+    );
+    const parts = found
+      ? [textPart(`Tools that can now be called: ${found.join(', ') || 'none'}.`)]
+      : readParts(output);
     const call = unanswered.get(call_id)?.shift();
     if (!call) return addUser([textPart('The result of an earlier tool call:'), ...parts]);
     call.result = parts;

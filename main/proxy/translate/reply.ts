@@ -45,10 +45,23 @@ function freeformInput(json: string): string {
 function callItem({ id: call_id, json }: OpenCall, { type, name, namespace }: Identity): Item {
   const shared = { status: 'completed', call_id };
   if (type === 'tool_search') {
-    return { type: 'tool_search_call', id: newId('tsc'), ...shared, execution: 'client', arguments: parseObject(json) ?? {} };
+    return {
+      type: 'tool_search_call',
+      id: newId('tsc'),
+      ...shared,
+      execution: 'client',
+      arguments: parseObject(json) ?? {},
+    };
   }
   if (type === 'custom') {
-    return { type: 'custom_tool_call', id: newId('ctc'), ...shared, name, namespace, input: freeformInput(json).toWellFormed() };
+    return {
+      type: 'custom_tool_call',
+      id: newId('ctc'),
+      ...shared,
+      name,
+      namespace,
+      input: freeformInput(json).toWellFormed(),
+    };
   }
   return { type: 'function_call', id: newId('fc'), ...shared, name, namespace, arguments: json.toWellFormed() || '{}' };
 }
@@ -159,7 +172,8 @@ export class Reply<State> {
     const [id, index, type] = [newId(prefix), this.#output.length, `response.${field}.delta`];
     const head = `event: ${type}\ndata: {"type":"${type}","item_id":"${id}","output_index":${index},"${place}":0,"delta":`;
     const prose = { kind, id, index, text: '', head };
-    const blank = kind === 'text' ? { type: 'message', role: 'assistant', content: [] } : { type: 'reasoning', summary: [] };
+    const blank =
+      kind === 'text' ? { type: 'message', role: 'assistant', content: [] } : { type: 'reasoning', summary: [] };
     this.#emit('output_item.added', { output_index: index, item: { ...blank, id, status: 'in_progress' } });
     this.#emit(`${part}.added`, { item_id: id, output_index: index, [place]: 0, part: partOf(prose) });
     this.#held = '';
@@ -179,7 +193,12 @@ export class Reply<State> {
     const item: Item =
       kind === 'text'
         ? { type: 'message', id, role: 'assistant', status: 'completed', content: parts }
-        : { type: 'reasoning', id, summary: parts, encrypted_content: state ? label(this.model, JSON.stringify(state)) : null };
+        : {
+            type: 'reasoning',
+            id,
+            summary: parts,
+            encrypted_content: state ? label(this.model, JSON.stringify(state)) : null,
+          };
     this.#output.push(item);
     this.#emit(`${field}.done`, { ...at, text });
     this.#emit(`${part}.done`, { ...at, part: partOf(prose) });

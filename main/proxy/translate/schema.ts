@@ -14,7 +14,8 @@ const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []
 
 function lookUp(root: Json, reference: string): unknown {
   const [start, ...steps] = reference.split('/').map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
-  const descend = (node: unknown, step: string) => (node && Object.hasOwn(node, step) ? (node as Json)[step] : undefined);
+  const descend = (node: unknown, step: string) =>
+    node && Object.hasOwn(node, step) ? (node as Json)[step] : undefined;
   return start === '#' ? steps.reduce(descend, root) : undefined;
 }
 
@@ -33,7 +34,8 @@ function inline(root: Json): Json {
     for (const keyword in node) {
       const value = node[keyword];
       if (SCHEMA_HOLDERS.includes(keyword)) schema[keyword] = visit(value, path);
-      else if (SCHEMA_MAPS.includes(keyword) && isObject(value)) schema[keyword] = mapValues(value, (child) => visit(child, path));
+      else if (SCHEMA_MAPS.includes(keyword) && isObject(value))
+        schema[keyword] = mapValues(value, (child) => visit(child, path));
       else if (!NOT_FOR_MODELS.has(keyword)) schema[keyword] = value;
     }
     if (schema.type === 'array') schema.items ??= {};
@@ -44,14 +46,22 @@ function inline(root: Json): Json {
 
 /** One object for a union of objects: every branch's properties, and as required those that every branch requires. */
 function mergeBranches({ oneOf, anyOf, allOf, ...own }: Json): Json {
-  const [all, some] = [[allOf], [oneOf, anyOf]].map((lists) => lists.flatMap(objectsIn).map(mergeBranches)) as [Json[], Json[]];
+  const [all, some] = [[allOf], [oneOf, anyOf]].map((lists) => lists.flatMap(objectsIn).map(mergeBranches)) as [
+    Json[],
+    Json[],
+  ];
   if (all.length + some.length === 0) return own;
   const forms = new Map<string, Map<string, unknown>>();
   for (const [name, form] of [own, ...all, ...some].flatMap((branch) => Object.entries(propertiesOf(branch)))) {
     forms.set(name, (forms.get(name) ?? new Map()).set(JSON.stringify(form), form));
   }
-  const properties = [...forms].map(([name, each]) => [name, each.size > 1 ? { anyOf: [...each.values()] } : [...each.values()][0]]);
-  const shared = listOf(some[0]?.required).filter((name) => some.every(({ required }) => listOf(required).includes(name)));
+  const properties = [...forms].map(([name, each]) => [
+    name,
+    each.size > 1 ? { anyOf: [...each.values()] } : [...each.values()][0],
+  ]);
+  const shared = listOf(some[0]?.required).filter((name) =>
+    some.every(({ required }) => listOf(required).includes(name)),
+  );
   const required = new Set([...[own, ...all].flatMap((branch) => listOf(branch.required)), ...shared]);
   return { ...own, properties: Object.fromEntries(properties), required: [...required] };
 }
@@ -63,7 +73,9 @@ export function plainSchema(schema: Json | undefined): Json {
 }
 
 const GEMINI_KEYWORDS = new Set(
-  'title description nullable minItems maxItems minProperties maxProperties minLength maxLength pattern default minimum maximum'.split(' '),
+  'title description nullable minItems maxItems minProperties maxProperties minLength maxLength pattern default minimum maximum'.split(
+    ' ',
+  ),
 );
 const GEMINI_FORMATS: unknown[] = ['date-time', 'float', 'double', 'int32', 'int64'];
 
@@ -87,7 +99,9 @@ export function geminiSchema(node: unknown): Json {
   if (branches.length > 0) {
     const forms = branches.filter(({ type }) => type !== 'null').map(geminiSchema);
     const nullable = forms.length < branches.length && { nullable: true };
-    return forms.length > 1 ? { ...kept, anyOf: forms, ...nullable } : { ...(forms[0] ?? { type: 'string' }), ...kept, ...nullable };
+    return forms.length > 1
+      ? { ...kept, anyOf: forms, ...nullable }
+      : { ...(forms[0] ?? { type: 'string' }), ...kept, ...nullable };
   }
 
   const values = 'const' in schema ? [schema.const] : listOf(schema.enum).filter((value) => value !== null);
@@ -96,8 +110,10 @@ export function geminiSchema(node: unknown): Json {
   if (GEMINI_FORMATS.includes(schema.format)) reduced.format = schema.format;
   if (values.length > 0 && type === 'string') reduced.enum = values.map(String);
   // Only strings can be listed, so the model learns of other values in words.
-  else if (values.length > 0) reduced.description = `${kept.description ?? ''} One of: ${JSON.stringify(values)}.`.trim();
-  if (type === 'array') reduced.items = geminiSchema(Array.isArray(schema.items) ? { anyOf: schema.items } : schema.items);
+  else if (values.length > 0)
+    reduced.description = `${kept.description ?? ''} One of: ${JSON.stringify(values)}.`.trim();
+  if (type === 'array')
+    reduced.items = geminiSchema(Array.isArray(schema.items) ? { anyOf: schema.items } : schema.items);
   if (type === 'object' && isObject(schema.properties)) {
     reduced.properties = mapValues(schema.properties, geminiSchema);
     reduced.required = listOf(schema.required).filter((name) => Object.hasOwn(propertiesOf(schema), String(name)));

@@ -31,11 +31,14 @@ export interface FunctionTool {
 
 export const digest = (text: string): string => createHash('sha256').update(text).digest('hex');
 
-const keyOf = (name: string, namespace?: string) => (namespace && namespace !== OWN_NAMESPACE ? `${namespace}\0${name}` : name);
+const keyOf = (name: string, namespace?: string) =>
+  namespace && namespace !== OWN_NAMESPACE ? `${namespace}\0${name}` : name;
 
 function describe({ type, description = '', format }: ToolSpec): string {
   if (type !== 'custom') return description ?? '';
-  const grammar = format?.definition ? `\nThat text must follow this ${format.syntax} grammar:\n${format.definition}` : '';
+  const grammar = format?.definition
+    ? `\nThat text must follow this ${format.syntax} grammar:\n${format.definition}`
+    : '';
   return `${description}\n\nHere this tool is called as a function: put the raw text in its "input" string.${grammar}`;
 }
 
