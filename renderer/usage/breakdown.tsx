@@ -9,6 +9,12 @@ import styles from './usage.module.css';
 
 const LINES = 4;
 
+/** A model without its provider, where that still tells it from the others. */
+export function shortName(model: string, among: string[]): string {
+  const bare = (id: string) => id.slice(id.lastIndexOf('/') + 1);
+  return among.some((other) => other !== model && bare(other) === bare(model)) ? model : bare(model);
+}
+
 interface BreakdownProps {
   of: 'room' | 'seat' | 'model';
   /** Dearest first. */
@@ -22,6 +28,7 @@ export function Breakdown({ of, shares, colorOf }: BreakdownProps) {
   const whole = sumOf(NO_TOTALS, shares);
   const amount = worthOf(whole) > 0 ? worthOf : totalTokens;
   const shown = unfolded || shares.length <= LINES ? shares : shares.slice(0, LINES - 1);
+  const names = shares.map(({ name }) => name);
   const rest = shares.slice(shown.length);
 
   const figures = (share: Share, color = 'var(--muted)') => (
@@ -53,7 +60,7 @@ export function Breakdown({ of, shares, colorOf }: BreakdownProps) {
           {shown.map((share) => (
             <tr key={share.id ?? share.name}>
               <td className="truncate" title={share.name}>
-                {share.name}
+                {of === 'model' ? shortName(share.name, names) : share.name}
               </td>
               {figures(share, colorOf?.(share.name))}
             </tr>

@@ -35,6 +35,8 @@ export function Chart({ title, legend, ticks, slots, labels, read, column, child
   const slot = slots[place];
   const reading = slot && read(slot);
   const every = Math.ceil(slots.length / labels);
+  // Days count back from today, and hours on from midnight.
+  const isLabelled = (index: number) => (slots[last]?.label === 'Today' ? last - index : index) % every === 0;
 
   function onKeyDown(event: KeyboardEvent) {
     const next = { ArrowLeft: place - 1, ArrowRight: place + 1, Home: 0, End: last }[event.key];
@@ -76,9 +78,7 @@ export function Chart({ title, legend, ticks, slots, labels, read, column, child
             onPointerEnter={() => setPointed(index)}
           >
             {column?.(each)}
-            {(last - index) % every === 0 && (
-              <span className={styles.label}>{index < every ? each.title : each.label}</span>
-            )}
+            {isLabelled(index) && <span className={styles.label}>{index < every ? each.title : each.label}</span>}
           </div>
         ))}
         {children}

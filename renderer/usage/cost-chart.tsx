@@ -1,7 +1,8 @@
-import { formatTokens } from '../../main/contract/format.ts';
+import { formatDollars, formatTokens } from '../../main/contract/format.ts';
 import { NO_TOTALS, type Totals, type UsageReport, worthOf } from '../../main/contract/ledger.ts';
 import { sumOf, totalTokens } from '../../main/contract/usage.ts';
 import { briefCost } from '../../main/contract/usage-figures.ts';
+import { shortName } from './breakdown.tsx';
 import styles from './chart.module.css';
 import { Chart, Swatch } from './chart.tsx';
 import { CHARTED_MODELS, type Palette } from './palette.ts';
@@ -13,8 +14,8 @@ const COST = {
   name: 'Cost',
   amount: worthOf,
   word: briefCost,
-  tick: (dollars: number) => `$${Number(dollars.toPrecision(3))}`,
-  least: 0.03,
+  tick: (dollars: number) => formatDollars(dollars).replace('.00', ''),
+  least: 0.05,
 };
 const TOKENS = {
   name: 'Tokens',
@@ -27,7 +28,7 @@ const TOKENS = {
 /** The smallest round step of which three reach `peak`. */
 function stepFor(peak: number): number {
   const unit = 10 ** Math.floor(Math.log10(peak / 3));
-  return unit * ([1, 2, 3, 4, 5, 6, 8].find((count) => count * unit * 3 >= peak) ?? 10);
+  return unit * ([1, 1.5, 2, 3, 4, 5, 6, 8].find((count) => count * unit * 3 >= peak) ?? 10);
 }
 
 /** Stacked by model. Where nothing has a price, as with local models, it shows tokens. */
@@ -57,7 +58,7 @@ export function CostChart({ report, palette }: { report: UsageReport; palette: P
       legend={series.map((each) => (
         <span key={each} className="row secondary" title={each}>
           <Swatch color={palette.model(each)} />
-          <span className="truncate">{each.slice(each.lastIndexOf('/') + 1)}</span>
+          <span className="truncate">{shortName(each, series)}</span>
         </span>
       ))}
       ticks={[0, 1, 2, 3].map((count) => tick(count * step))}
