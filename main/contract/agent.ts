@@ -7,6 +7,9 @@ export const PERSON = 'you';
 export const EVERYONE = 'all';
 export const MAX_SEATS = 32;
 
+/** Not the `@` of an address, a package or a file: `a@b.c`, `@lead/utils`, `@lead.ts`. */
+export const MENTION = /(?<![\p{L}\p{N}_@/.-])@([\p{L}\p{N}_-]+)(?![\p{L}\p{N}_/-]|\.[\p{L}\p{N}])/gu;
+
 export const sameName = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();
 
 export const AgentName = z

@@ -1,19 +1,27 @@
 import { join } from 'node:path';
 import { Codex } from '../codex/codex.ts';
 import { type Api, type CommandName, commands, type EngineEvent, type Result } from '../contract/api.ts';
+import type { Handlers } from '../contract/command.ts';
 import { parseOrRefuse, Refusal } from '../contract/refusal.ts';
+import { Demo } from '../demo/demo.ts';
 import { ModelProxy } from '../proxy/proxy.ts';
 import type { SecretCipher } from '../settings/secrets.ts';
 import { Settings } from '../settings/settings.ts';
+import { Entries } from '../store/entries.ts';
+import { Images } from '../store/images.ts';
 import { Ledger } from '../store/ledger.ts';
 import { openDatabase } from '../store/migrations.ts';
+import { Steps } from '../store/steps.ts';
 import { Workspaces } from '../workspace/workspaces.ts';
 import { changesHandlers } from './handlers/changes.ts';
 import { codexHandlers } from './handlers/codex.ts';
+import { conversationHandlers } from './handlers/conversation.ts';
 import { delegationHandlers } from './handlers/delegation.ts';
 import { ledgerHandlers } from './handlers/ledger.ts';
 import { proxyHandlers } from './handlers/proxy.ts';
+import { roomHandlers } from './handlers/rooms.ts';
 import { settingsHandlers } from './handlers/settings.ts';
+import { teamHandlers } from './handlers/teams.ts';
 import { Rooms } from './rooms.ts';
 import type { Services } from './services.ts';
 
@@ -28,7 +36,7 @@ export interface EngineOptions {
 }
 
 export interface Engine extends Api {
-  /** Starts Codex ahead of the first seat that needs it. */
+  /** Starts Codex ahead of the first seat that needs it, and lets reminders return. */
   warm(): void;
   close(): Promise<void>;
 }
@@ -41,7 +49,7 @@ export function createEngine({ home, env, token, cipher }: EngineOptions): Engin
   const api: Api = {
     async call<Name extends CommandName>(name: Name, input: unknown) {
       if (!Object.hasOwn(commands, name)) throw new Refusal(`There is no command "${name}".`);
-      const handle = handlers[name as keyof typeof handlers] as (input: unknown) => Result<Name>;
+      const handle = handlers[name] as (input: unknown) => Result<Name>;
       return await handle(parseOrRefuse(commands[name].input, input));
     },
     subscribe(listener) {
@@ -56,23 +64,22 @@ export function createEngine({ home, env, token, cipher }: EngineOptions): Engin
   const proxy = new ModelProxy({ settings, ledger, env, token, api });
   const codex = new Codex({ home, env, settings, proxyUrl: () => proxy.url() });
   const workspaces = new Workspaces({ home, env, database, codex, emit });
-  const rooms = new Rooms();
-  const services: Services = {
-    home,
-    env,
-    token,
-    api,
+  const stores = {
     database,
-    settings,
     ledger,
-    proxy,
-    codex,
-    workspaces,
-    rooms,
-    emit,
+    entries: new Entries(database),
+    steps: new Steps(database),
+    images: new Images(home),
   };
+  const parts = { ...stores, settings, proxy, codex, workspaces, emit };
+  const rooms = new Rooms(parts);
+  const demo = new Demo(settings);
+  const services: Services = { ...parts, home, env, token, api, rooms, demo };
 
-  const handlers = {
+  const handlers: Handlers<typeof commands> = {
+    ...roomHandlers(services),
+    ...conversationHandlers(services),
+    ...teamHandlers(services),
     ...changesHandlers(services),
     ...ledgerHandlers(services),
     ...settingsHandlers(services),
@@ -83,13 +90,19 @@ export function createEngine({ home, env, token, cipher }: EngineOptions): Engin
 
   return {
     ...api,
-    warm: () => codex.warm(),
+    warm() {
+      codex.warm();
+      rooms.attend();
+    },
     async close() {
+      await rooms.close();
       await workspaces.close();
       await codex.close();
       await proxy.close();
+      await demo.close();
       settings.close();
-      ledger.flush();
+      stores.steps.flush();
+      ledger.close();
       database.close();
     },
   };

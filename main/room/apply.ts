@@ -73,7 +73,7 @@ export function apply(state: RoomState, entry: Entry): void {
   }
 }
 
-const nothingOwed = () => ({ owed: [], unfinished: false, givenUp: null, addressed: false });
+const nothingOwed = () => ({ owed: [], unfinished: null, givenUp: null, addressed: false });
 const atRest = () => ({ ...nothingOwed(), activation: null });
 const forgive = (member: Member) => Object.assign(member, nothingOwed());
 
@@ -88,7 +88,7 @@ function applyActivation(state: RoomState, member: Member, entry: Entry<'started
     const summarized = member.activation?.summarizes;
     member.activation = null;
     if (summarized) return;
-    member.unfinished = entry.ending !== 'done' && entry.ending !== 'cut';
+    member.unfinished = entry.ending === 'done' || entry.ending === 'cut' ? null : entry.ending;
     if (entry.failure) member.givenUp = { failure: entry.failure, exchange: entry.exchange };
     if (!member.unfinished && member.owed.length === 0) member.addressed = false;
   }

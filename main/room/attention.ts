@@ -1,4 +1,4 @@
-import { EVERYONE, PERSON, sameName } from '../contract/agent.ts';
+import { EVERYONE, MENTION, PERSON, sameName } from '../contract/agent.ts';
 import { Refusal } from '../contract/refusal.ts';
 import { findMember, isWorking, type Member, namesOf, type RoomState, roster } from './state.ts';
 
@@ -39,8 +39,6 @@ export function resolveRecipients(state: RoomState, from: string, typed: string[
 }
 
 const CODE = /```[\s\S]*?```|`[^`\n]*`/g;
-/** Not the `@` of an address, a package or a file: `a@b.c`, `@lead/utils`, `@lead.ts`. */
-const MENTION = /(?<![\p{L}\p{N}_@/.-])@([\p{L}\p{N}_-]+)(?![\p{L}\p{N}_/-]|\.[\p{L}\p{N}])/gu;
 
 /** The seats that the person's text names. Any other `@word` is just text. */
 export const mentions = (state: RoomState, text: string): string[] =>

@@ -1,6 +1,6 @@
 import { type Agent, sameName } from '../contract/agent.ts';
 import type { Failure } from '../contract/failure.ts';
-import type { Outcome, Pause, RoomSettings } from '../contract/journal.ts';
+import type { Ending, Outcome, Pause, RoomSettings } from '../contract/journal.ts';
 import { Refusal } from '../contract/refusal.ts';
 
 export type Range = [first: number, last: number];
@@ -21,8 +21,8 @@ export interface Member {
   read: number;
   /** The messages beyond `read` that concern it. */
   owed: number[];
-  /** A pause, a failure or a crash ended its last pass early. */
-  unfinished: boolean;
+  /** What ended its last pass early, if anything did. */
+  unfinished: Exclude<Ending, 'done' | 'cut'> | null;
   givenUp: { failure: Failure; exchange: number } | null;
   /** Whoever last gave it work. */
   giver: string | null;
@@ -101,7 +101,8 @@ export const findMember = (state: RoomState, name: string): Member | undefined =
 
 export const openExchange = ({ exchange }: RoomState): Exchange | null => (exchange?.closed ? null : exchange);
 
-export const owes = (member: Member): boolean => !member.givenUp && (member.owed.length > 0 || member.unfinished);
+export const owes = (member: Member): boolean =>
+  !member.givenUp && (member.owed.length > 0 || member.unfinished !== null);
 
 /** At work on the open exchange, which a summary is no part of. */
 export const isWorking = ({ activation }: Member): boolean => activation !== null && !activation.summarizes;

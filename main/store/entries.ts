@@ -24,6 +24,8 @@ export interface Page {
   after?: number;
   before?: number;
   limit?: number;
+  /** Where more than `limit` lie between the two, take the newest rather than the oldest. */
+  newest?: boolean;
 }
 
 /** Reads what the journals hold. */
@@ -64,11 +66,15 @@ export class Entries {
       .map((row) => ({ room: row.room, message: toEntry(row) as Message }));
   }
 
-  /** Oldest first: from just past `after` where that is given, else up to `before` or the end. */
-  #page(room: string, filter: string, { after, before = Number.MAX_SAFE_INTEGER, limit = -1 }: Page): Entry[] {
+  /** Oldest first. */
+  #page(
+    room: string,
+    filter: string,
+    { after = 0, before = Number.MAX_SAFE_INTEGER, limit = -1, newest }: Page,
+  ): Entry[] {
     const sql = `SELECT ${ENTRY_COLUMNS} FROM journal WHERE room = ? AND seq > ? AND seq < ? AND ${filter}
-      ORDER BY seq ${after === undefined ? 'DESC' : 'ASC'} LIMIT ?`;
-    const entries = this.#database.all<EntryRow>(sql, room, after ?? 0, before, limit).map(toEntry);
-    return after === undefined ? entries.reverse() : entries;
+      ORDER BY seq ${newest ? 'DESC' : 'ASC'} LIMIT ?`;
+    const entries = this.#database.all<EntryRow>(sql, room, after, before, limit).map(toEntry);
+    return newest ? entries.reverse() : entries;
   }
 }

@@ -4,6 +4,7 @@ import { extname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { MAX_IMAGE_BYTES } from '../contract/journal.ts';
 import { Refusal } from '../contract/refusal.ts';
+import { imageTypeOf } from './image-type.ts';
 
 /** Attached images and those that tools returned, as files named by their content. */
 export class Images {

@@ -25,7 +25,8 @@ export class Steps {
   readonly #database: Database;
   readonly #keptBytes: number;
   readonly #unsaved = new Map<number, Step>();
-  readonly #going = new Set<number>();
+  /** Steps that still grow. A read takes them from here, since their deltas are not written. */
+  readonly #going = new Map<number, Step>();
   #lastId: number;
   #timer: NodeJS.Timeout | undefined;
 
@@ -41,7 +42,7 @@ export class Steps {
 
   save(step: Step): void {
     this.#unsaved.set(step.id, step);
-    if (step.endedAt === undefined) this.#going.add(step.id);
+    if (step.endedAt === undefined) this.#going.set(step.id, step);
     else this.#going.delete(step.id);
     this.#timer ??= setTimeout(() => this.flush(), FLUSH_MS).unref();
   }
@@ -105,7 +106,9 @@ export class Steps {
     const rows = this.#database.all<{ json: string }>(`SELECT json FROM (${sql}) WHERE json_valid(json)`, ...values);
     return rows.map(({ json }) => {
       const step: Step = JSON.parse(json);
-      if (step.endedAt !== undefined || this.#going.has(step.id)) return step;
+      if (step.endedAt !== undefined) return step;
+      const going = this.#going.get(step.id);
+      if (going) return { ...step, text: going.text };
       // A crash left it unfinished.
       if (step.kind === 'request') step.request.state = 'cut';
       return { ...step, endedAt: step.at };

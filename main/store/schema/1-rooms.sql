@@ -49,13 +49,12 @@ CREATE TABLE threads (
   room TEXT NOT NULL,
   seat TEXT NOT NULL,
   id TEXT NOT NULL,
-  -- A digest of its tools, which Codex cannot change.
   tools TEXT NOT NULL,
+  briefing TEXT NOT NULL,
   model TEXT NOT NULL,
-  -- The tokens of its last request and answer.
   used INTEGER NOT NULL,
   PRIMARY KEY (room, seat)
 );
 
--- Where the person continued past the daily budget: from then on, that day counts from `spent`.
-CREATE TABLE daily_raises (day TEXT PRIMARY KEY, spent REAL NOT NULL);
+-- The person continued past the daily budget, so that day has `dollars` on top of it.
+CREATE TABLE daily_raises (day TEXT PRIMARY KEY, dollars REAL NOT NULL);

@@ -1,0 +1,184 @@
+import type { Budgets } from '../contract/budgets.ts';
+import { formatDollars } from '../contract/format.ts';
+import type { Entry, Grant } from '../contract/journal.ts';
+import { Refusal } from '../contract/refusal.ts';
+import type { Approval, RoomView } from '../contract/rooms.ts';
+import type { RoomCommand } from '../room/kernel.ts';
+import { findMember, openExchange, type RoomState, requireMember } from '../room/state.ts';
+import { Driver } from '../seat/driver.ts';
+import type { Parts, Table } from '../seat/table.ts';
+import { type Commit, Journal } from '../store/journal.ts';
+import type { Ledger } from '../store/ledger.ts';
+import { Allowance, raiseDailyBudget } from './allowance.ts';
+import { Approvals } from './approvals.ts';
+import { isLine, toLine } from './lines.ts';
+import { viewOf } from './room-view.ts';
+
+const VIEW_EVERY_MS = 40;
+/** Timers stand still while the computer sleeps, so a long wait is made of short ones. */
+const LOOK_AGAIN_MS = 30_000;
+
+export type RoomParts = Parts & { readonly ledger: Ledger };
+
+/** An open room: its journal, and the effects of what is written there. */
+export class Room implements Table {
+  readonly allowance: Allowance;
+  readonly approvals = new Approvals(() => this.#announce());
+  readonly #journal: Journal;
+  readonly #drivers = new Map<string, Driver>();
+  readonly #closing = new Set<Promise<unknown>>();
+  /** Set while nobody is there to ask: these are granted, and all else is refused. */
+  #unattended: Grant[] | undefined;
+  #reminderTimer: NodeJS.Timeout | undefined;
+  #viewTimer: NodeJS.Timeout | undefined;
+  #watchesReminders = false;
+  #closed = false;
+
+  constructor(
+    readonly id: string,
+    readonly parts: RoomParts,
+  ) {
+    this.#journal = new Journal(parts.database, id);
+    this.allowance = new Allowance(parts, id);
+  }
+
+  get state(): RoomState {
+    return this.#journal.state;
+  }
+
+  get budgets(): Budgets {
+    return this.allowance.budgets(this.state);
+  }
+
+  view(): RoomView {
+    return viewOf(this, (name) => this.#drivers.get(name)?.status);
+  }
+
+  commit(commands: RoomCommand[], key?: string): Commit {
+    if (this.#closed) throw new Refusal('This room is closed.');
+    const commit = this.#journal.commit(commands, Date.now(), key);
+    if (commit.entries.some(({ kind }) => kind !== 'read')) this.#react(commit.entries);
+    return commit;
+  }
+
+  /** The person's message or Continue. Either lifts a pause, and with it the day's budget where that was the cause. */
+  proceed(command: RoomCommand, unattended: Grant[] | undefined, key?: string): Commit {
+    const pause = openExchange(this.state)?.pause;
+    if (this.parts.settings.config.paused && command.type === 'resume') {
+      throw new Refusal('Everything is paused. Lift that in the tray, or with: roundtable config set paused false');
+    }
+    const commit = this.commit([command], key);
+    if (commit.entries.length === 0) return commit;
+    this.#unattended = unattended;
+    this.watchReminders();
+    const raised = pause?.cause === 'daily-budget' && raiseDailyBudget(this.parts);
+    if (raised) this.notify(`The budget for all rooms is now ${formatDollars(raised)}, for today only.`);
+    return commit;
+  }
+
+  notify(text: string, to?: string[]): void {
+    this.commit([{ type: 'notify', text, to }]);
+  }
+
+  admit(subagent: string | null): void {
+    const pause = openExchange(this.state)?.pause ?? this.allowance.obstacle(this.state, subagent);
+    if (!pause) return;
+    this.commit([{ type: 'pause', pause }]);
+    throw new Refusal(`Paused. ${pause.reason}`);
+  }
+
+  async approve(request: Omit<Approval, 'id'>, signal: AbortSignal): Promise<boolean> {
+    if (this.state.settings.grants.includes(request.grant)) return true;
+    return this.#unattended?.includes(request.grant) ?? this.approvals.ask(request, signal);
+  }
+
+  seatChanged(): void {
+    if (!this.#closed) this.#viewTimer ??= setTimeout(() => this.#announce(), VIEW_EVERY_MS);
+  }
+
+  resetSeat(name: string): void {
+    this.#driver(requireMember(this.state, name).agent.name).reset();
+    this.#announce();
+  }
+
+  stop(): void {
+    for (const driver of this.#drivers.values()) driver.cancelCommands();
+    this.commit([{ type: 'stop' }]);
+  }
+
+  /** Returns the reminders that are due, now and from now on. */
+  watchReminders(): void {
+    this.#watchesReminders = true;
+    clearTimeout(this.#reminderTimer);
+    const dueAt = Math.min(...this.state.scheduled.map((reminder) => reminder.dueAt));
+    if (dueAt === Number.POSITIVE_INFINITY || this.#closed) return;
+    const wait = (ms: number) => {
+      this.#reminderTimer = setTimeout(() => {
+        try {
+          this.commit([{ type: 'returnDue' }]);
+          this.watchReminders();
+        } catch {
+          // The disk is full. The reminder is still in the journal.
+          wait(LOOK_AGAIN_MS);
+        }
+      }, ms).unref();
+    };
+    wait(Math.max(0, Math.min(dueAt - Date.now(), LOOK_AGAIN_MS)));
+  }
+
+  async close(): Promise<void> {
+    try {
+      this.commit([{ type: 'interrupt' }]);
+    } catch {
+      // The next start does the same, as it does after a crash.
+    }
+    this.#closed = true;
+    clearTimeout(this.#reminderTimer);
+    clearTimeout(this.#viewTimer);
+    await Promise.all([...[...this.#drivers.values()].map((driver) => driver.close()), ...this.#closing]);
+  }
+
+  #driver(name: string): Driver {
+    const driver = this.#drivers.get(name) ?? new Driver(this, name);
+    this.#drivers.set(name, driver);
+    return driver;
+  }
+
+  #react(entries: Entry[]): void {
+    const { parts, id } = this;
+    for (const entry of entries) {
+      if (entry.kind === 'ended') this.#drivers.get(entry.seat)?.sync(entry.ending);
+      if (entry.kind === 'started') this.#driver(entry.seat);
+      if (entry.kind === 'closed') this.#checkpoint(entry.exchange);
+    }
+    for (const [name, driver] of this.#drivers) {
+      driver.sync();
+      if (findMember(this.state, name)?.seated) continue;
+      this.#drivers.delete(name);
+      this.#whileClosing(driver.close());
+    }
+    if (this.#watchesReminders) this.watchReminders();
+    for (const entry of entries.filter(isLine)) parts.emit({ type: 'line', room: id, line: toLine(parts, id, entry) });
+    this.#announce();
+  }
+
+  #checkpoint(exchange: number): void {
+    const checkpoint = this.parts.workspaces.closeExchange({
+      room: this.id,
+      exchange,
+      root: this.state.settings.workspace,
+    });
+    this.#whileClosing(checkpoint);
+  }
+
+  #whileClosing(work: Promise<unknown>): void {
+    const settled: Promise<unknown> = work.catch(() => {}).then(() => this.#closing.delete(settled));
+    this.#closing.add(settled);
+  }
+
+  #announce(): void {
+    clearTimeout(this.#viewTimer);
+    this.#viewTimer = undefined;
+    if (!this.#closed) this.parts.emit({ type: 'room.changed', room: this.view() });
+  }
+}

@@ -1,0 +1,123 @@
+import type { Agent } from '../contract/agent.ts';
+import type { Ending } from '../contract/journal.ts';
+import type { SeatView } from '../contract/rooms.ts';
+import { findMember, requireMember, reserve } from '../room/state.ts';
+import { projectNotes, requireFolder } from '../workspace/folder.ts';
+import type { Bench } from '../workspace/workspaces.ts';
+import { Activation, type Equipment } from './activation.ts';
+import { instructionsFor } from './instructions.ts';
+import { ROOM_TOOLS, SEATING_TOOLS, say } from './room-tools.ts';
+import { SeatThread, toolsDigest } from './seat-thread.ts';
+import type { Table } from './table.ts';
+
+const UNLOAD_AFTER_MS = 10 * 60_000;
+
+/** Makes one seat do what the room's state says of it: runs its activations, one at a time, and cuts them. */
+export class Driver {
+  readonly #table: Table;
+  readonly #name: string;
+  readonly #thread: SeatThread;
+  #activation: Activation | undefined;
+  #finished: Promise<void> = Promise.resolve();
+  #bench: { bench: Bench; made: string } | undefined;
+  #idle: NodeJS.Timeout | undefined;
+  #closed = false;
+
+  constructor(table: Table, name: string) {
+    this.#table = table;
+    this.#name = name;
+    this.#thread = new SeatThread(table, name, true);
+  }
+
+  get status(): Pick<SeatView, 'state' | 'failure'> | undefined {
+    return this.#activation?.status;
+  }
+
+  /** `ending` is how the room ended this seat's activation, where it just did. */
+  sync(ending: Ending = 'cut'): void {
+    const wanted = findMember(this.#table.state, this.#name)?.activation;
+    if (this.#activation && this.#activation.id === wanted?.id) this.#activation.roomChanged();
+    else if (this.#activation) this.#activation.cut(ending);
+    else if (wanted && !this.#closed) this.#finished = this.#run(wanted.id, wanted.summarizes !== undefined);
+  }
+
+  cancelCommands(): void {
+    this.#bench?.bench.cancelCommands();
+  }
+
+  reset(): void {
+    this.#thread.discard('You reset it.');
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    this.cancelCommands();
+    this.#activation?.cut('interrupted');
+    await this.#finished;
+    clearTimeout(this.#idle);
+    await this.#thread.close();
+  }
+
+  async #run(id: number, summarizes: boolean): Promise<void> {
+    clearTimeout(this.#idle);
+    // A summary has only `say`, and a thread's tools are fixed.
+    const thread = summarizes ? new SeatThread(this.#table, this.#name, false) : this.#thread;
+    this.#activation = new Activation(id, this.#table, thread, () =>
+      summarizes ? this.#forSummary() : this.#forWork(),
+    );
+    // The commit that woke the seat has yet to return.
+    await Promise.resolve();
+    await this.#activation.run();
+    this.#activation = undefined;
+    if (summarizes) void thread.close();
+    this.#idle = setTimeout(() => this.#thread.unload(), UNLOAD_AFTER_MS).unref();
+    this.sync();
+    this.#table.seatChanged();
+  }
+
+  get #agent(): Agent {
+    return requireMember(this.#table.state, this.#name).agent;
+  }
+
+  #forSummary(): Equipment {
+    const agent = { ...this.#agent, delegate: false };
+    return { agent, instructions: instructionsFor(agent, ''), tools: [say], subagentTools: [], running: [] };
+  }
+
+  #forWork(): Equipment {
+    const { state } = this.#table;
+    const agent = this.#agent;
+    const root = requireFolder(state.settings.workspace);
+    const bench = this.#benchFor(root, agent);
+    const plain = [...ROOM_TOOLS, ...bench.tools];
+    const seating = [...plain, ...SEATING_TOOLS];
+    // Seating the last of the reserve must not cost the seat its thread.
+    const seats = reserve(state).length > 0 || this.#thread.kept?.tools === toolsDigest(seating, agent.delegate);
+    const instructions = instructionsFor(agent, projectNotes(root));
+    return {
+      agent,
+      instructions,
+      tools: seats ? seating : plain,
+      subagentTools: bench.tools,
+      running: bench.running(),
+    };
+  }
+
+  #benchFor(root: string, { access, model }: Agent): Bench {
+    const made = JSON.stringify([root, access, model]);
+    if (this.#bench?.made === made) return this.#bench.bench;
+    this.cancelCommands();
+    const table = this.#table;
+    const bench = table.parts.workspaces.bench({
+      room: table.id,
+      seat: this.#name,
+      root,
+      access,
+      model,
+      readPaths: () => table.state.settings.readPaths,
+      onCommandEnd: (text) => table.notify(text, [this.#name]),
+    });
+    this.#bench = { bench, made };
+    return bench;
+  }
+}

@@ -1,0 +1,115 @@
+import { PERSON } from '../contract/agent.ts';
+import { MAX_MESSAGE_BYTES } from '../contract/journal.ts';
+import { Refusal } from '../contract/refusal.ts';
+import { answerGoesTo } from '../room/attention.ts';
+import { Missed, type Say } from '../room/speech.ts';
+import { findMember, requireActivation } from '../room/state.ts';
+import { Preview } from './preview.ts';
+import type { Table } from './table.ts';
+import type { Trace } from './trace.ts';
+
+type Speech = Omit<Say, 'activation'>;
+
+const gist = (text: string) => text.trim().replace(/\s+/g, ' ').toLowerCase();
+
+function withinLimit(text: string): string {
+  if (Buffer.byteLength(text) <= MAX_MESSAGE_BYTES) return text;
+  return `${Buffer.from(text).toString('utf8', 0, MAX_MESSAGE_BYTES - 100)}\n\n(The rest is in the trace.)`;
+}
+
+/** How one activation's words reach the room: by `say`, or as the plain text that ends a response. */
+export class Voice {
+  readonly preview: Preview;
+  readonly #table: Table;
+  readonly #activation: number;
+  readonly #trace: Trace;
+  /** Answers that wait until the seat has read what arrived while it wrote them. */
+  readonly #held: { to: string; text: string; writtenBefore?: number }[] = [];
+  #missed: Speech | undefined;
+  #lastSaid: string | undefined;
+  #followsOwnSay = false;
+  #answers = 0;
+
+  constructor(table: Table, activation: number, trace: Trace) {
+    this.#table = table;
+    this.#activation = activation;
+    this.#trace = trace;
+    const seat = this.#seat.agent.name;
+    this.preview = new Preview((preview) => table.parts.emit({ type: 'preview', room: table.id, seat, preview }));
+  }
+
+  /** The say that was last missed, for the seat to confirm. */
+  get missed(): Speech | undefined {
+    return this.#missed;
+  }
+
+  /** Where plain text would go now, or null for the trace alone. */
+  get listener(): string | null {
+    const seat = this.#seat;
+    if (seat.activation.summarizes) return this.#lastSaid === undefined ? PERSON : null;
+    return answerGoesTo(this.#table.state, seat, this.#followsOwnSay);
+  }
+
+  get #seat() {
+    return requireActivation(this.#table.state, this.#activation);
+  }
+
+  /** Gives the new seq, or throws `Missed`. */
+  say(speech: Speech, key: string): number {
+    this.preview.clear();
+    if (this.#seat.activation.summarizes && this.#lastSaid !== undefined) throw new Refusal('The summary is written.');
+    try {
+      const seq = this.#commit(speech, key);
+      this.#missed = undefined;
+      this.#followsOwnSay = true;
+      return seq;
+    } catch (error) {
+      if (error instanceof Missed) {
+        this.#missed = speech;
+        this.#trace.add({ kind: 'room', seq: null }, `Missed. ${error.message}`);
+      }
+      throw error;
+    }
+  }
+
+  /** Offers the text that ended a response with no tool call. */
+  answer(text: string): void {
+    const to = this.listener;
+    if (to && text.trim() !== '' && gist(text) !== this.#lastSaid) {
+      this.#held.push({ to, text: withinLimit(text.trim()), writtenBefore: this.#seat.owed[0] });
+    }
+    this.preview.clear();
+    this.release();
+  }
+
+  /** Lands the held answers, once the seat has nothing left to read. */
+  release(): void {
+    const { owed, activation } = this.#seat;
+    if (owed.length > 0 && !activation.summarizes) return;
+    for (const { to, ...answer } of [...this.#held]) {
+      const member = findMember(this.#table.state, to);
+      const reachable = member?.seated && member.agent.attention !== 'none';
+      this.#commit({ ...answer, to: [reachable ? to : PERSON] }, `${this.#activation}:answer:${++this.#answers}`);
+      this.#held.shift();
+    }
+  }
+
+  /** The seat has read something new, so its next words are neither a repeat nor a sign-off. */
+  heard(): void {
+    this.#lastSaid = undefined;
+    this.#followsOwnSay = false;
+  }
+
+  /** The seat went on working, so its next words are no sign-off. */
+  worked(): void {
+    this.#followsOwnSay = false;
+  }
+
+  #commit(speech: Speech, key: string): number {
+    const { message } = this.#table.commit([{ type: 'say', activation: this.#activation, ...speech }], key);
+    const seq = message?.seq ?? 0;
+    this.#lastSaid = gist(speech.text);
+    this.#trace.add({ kind: 'room', seq }, `Said #${seq}${speech.to?.length ? ` to ${speech.to.join(', ')}` : ''}`);
+    return seq;
+  }
+}
