@@ -5,7 +5,7 @@ import { editInput, inputText, type Json, MESSAGE_TOOLS, objectsIn, parseObject,
 
 const WITHHELD = '[An encrypted message was here. Only ChatGPT can read it.]';
 /** The lines that Codex puts before every agent message. */
-const ENVELOPE = /^Message Type:.*\n(?:(?:Task name|Sender):.*\n)*Payload:/;
+export const ENVELOPE = /^Message Type:.*\n(?:(?:Task name|Sender):.*\n)*Payload:/;
 /** The version byte and a timestamp's leading zeros. */
 const FERNET_START = 'gAAAA';
 /** Version, timestamp, IV and MAC. Whole 16-byte blocks of ciphertext come on top. */
