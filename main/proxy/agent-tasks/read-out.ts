@@ -1,5 +1,6 @@
 import type { Provider } from '../../contract/config.ts';
 import { Refusal } from '../../contract/refusal.ts';
+import { describeModel } from '../../settings/describe-model.ts';
 import { CHATGPT_BACKEND, OPENAI } from '../../settings/presets.ts';
 import { attempt, type Incoming } from '../attempt.ts';
 import { Channel } from '../channel.ts';
@@ -28,7 +29,7 @@ export async function readOut(
 ): Promise<string> {
   const { settings, facts } = incoming;
   const { model: id = DEFAULT_MODEL, timeoutMs = DEFAULT_TIMEOUT_MS } = settings.config.agentTaskRecovery ?? {};
-  const model = settings.directory.describe(settings.trySource(OPENAI, CHATGPT), id);
+  const model = describeModel({ ...settings.trySource(OPENAI, CHATGPT), provider: CHATGPT }, id);
   const body = readOutRequest(task, id);
   const channel = new Collector(incoming.channel.response, id, false);
   const timeout = AbortSignal.timeout(timeoutMs);

@@ -54,4 +54,4 @@ export function editInput<Body extends RequestBody>(body: Body, edit: (item: Jso
   return edited.some((item, index) => item !== input[index]) ? { ...body, input: edited } : body;
 }
 
-export const inputText = (text: string): Json => ({ type: 'input_text', text });
+export const inputText = (text: string) => ({ type: 'input_text', text });
