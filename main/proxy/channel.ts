@@ -54,16 +54,14 @@ export class Channel {
 
   /** Ends with a whole response: completed, or incomplete. */
   end(fields: { status: string; output: object[]; usage: object }): void {
-    if (!this.streaming) return sendJson(this.response, 200, this.#envelope(fields), this.headers);
-    this.#pending += this.#lifecycle(fields.status, fields);
-    this.response.end(this.#take());
+    if (this.streaming) this.response.end(this.#take() + this.#lifecycle(fields.status, fields));
+    else sendJson(this.response, 200, this.#envelope(fields), this.headers);
   }
 
   fail(status: number, error: ErrorBody, headers?: OutgoingHttpHeaders): void {
-    if (!this.response.headersSent && !this.spoke)
-      return sendJson(this.response, status, { error }, { ...this.headers, ...headers });
-    this.#pending += this.#lifecycle('failed', { status: 'failed', error });
-    this.response.end(this.#take());
+    const begun = this.response.headersSent || this.spoke;
+    if (begun) this.response.end(this.#take() + this.#lifecycle('failed', { status: 'failed', error }));
+    else sendJson(this.response, status, { error }, { ...this.headers, ...headers });
   }
 
   close(): void {

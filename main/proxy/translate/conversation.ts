@@ -168,9 +168,9 @@ export function readConversation<State>(body: ResponsesRequest, toolbox: Toolbox
       ? [textPart(`Tools that can now be called: ${found.join(', ') || 'none'}.`)]
       : readParts(output);
     const call = unanswered.get(call_id)?.shift();
-    if (!call) return addUser([textPart('The result of an earlier tool call:'), ...parts]);
-    call.result = parts;
     endResponse();
+    if (call) call.result = parts;
+    else addUser([textPart('The result of an earlier tool call:'), ...parts]);
   }
 
   function addMessage({ role, content }: Item): void {
