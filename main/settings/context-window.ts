@@ -15,7 +15,7 @@ const plainName = (model: string) =>
 
 let vendors: { urls: RegExp; windows: Map<string, number> }[] | undefined;
 
-/** The window that this provider publishes for a model. Another provider's figure for the same model is a guess. */
+/** The window that this provider publishes for a model. What others publish for the same model is a guess. */
 export function publishedWindow(baseUrl: string, model: string): ContextWindow | undefined {
   vendors ??= published.map(({ urls, windows }) => ({
     urls: new RegExp(`^(?:${urls})`),
@@ -24,6 +24,7 @@ export function publishedWindow(baseUrl: string, model: string): ContextWindow |
   const name = plainName(model);
   const own = vendors.find(({ urls }) => urls.test(baseUrl))?.windows.get(name);
   if (own) return { tokens: own, guessed: false };
-  const others = vendors.flatMap(({ windows }) => windows.get(name) ?? []);
-  return others.length > 0 ? { tokens: Math.min(...others), guessed: true } : undefined;
+  const others = vendors.flatMap(({ windows }) => windows.get(name) ?? []).sort((a, b) => a - b);
+  const middle = others[Math.floor((others.length - 1) / 2)];
+  return middle ? { tokens: middle, guessed: true } : undefined;
 }

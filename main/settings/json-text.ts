@@ -1,14 +1,13 @@
 import {
-  applyEdits,
   findNodeAtLocation,
   type JSONPath,
-  modify,
   type Node,
   type ParseError,
   parseTree,
   printParseErrorCode,
 } from 'jsonc-parser';
 import { Refusal } from '../contract/refusal.ts';
+import { editMember, eolOf } from './json-edit.ts';
 
 // JSON with comments, read and edited as text so that a person's layout survives. No message here quotes a value,
 // since the value may be a key.
@@ -62,14 +61,9 @@ export class JsonText {
 
   /** The text after a JSON merge patch (RFC 7396). */
   patched(patch: JsonObject): string {
-    const eol = this.text.includes('\r\n') ? '\r\n' : '\n';
-    const indent = /^[ \t]+(?=")/m.exec(this.text)?.[0] ?? '  ';
-    const insertSpaces = !indent.startsWith('\t');
-    const formattingOptions = { eol, insertSpaces, tabSize: insertSpaces ? indent.length : 4 };
+    const eol = eolOf(this.text);
     let text = this.root ? this.text : `${this.text.trim() && this.text + eol}{}${eol}`;
-    for (const [path, value] of changes(this.value, patch)) {
-      text = applyEdits(text, modify(text, path, value, { formattingOptions }));
-    }
+    for (const [path, value] of changes(this.value, patch)) text = editMember(text, path, value);
     return this.bom + text;
   }
 
