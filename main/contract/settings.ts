@@ -1,6 +1,8 @@
 import { z } from 'zod';
+import type { Check } from './codex.ts';
 import { takes } from './command.ts';
-import type { Adapter, Config, Model } from './config.ts';
+import { ADAPTERS, type Adapter, type Config, type Model, Price } from './config.ts';
+import { Effort } from './effort.ts';
 
 export type SettingsEvent = { type: 'settings.changed' };
 
@@ -45,13 +47,112 @@ export interface Detection {
   inUse: boolean;
 }
 
+export interface KeyView {
+  /** Null for `apiKey`; otherwise its id in the pool. */
+  id: string | null;
+  /** The variable's name, the pool entry's label, or "API key". Never a part of the key. */
+  label: string;
+  storage: KeyStorage;
+  /** Why it cannot be had. */
+  problem: string | null;
+}
+
+export interface ProviderView {
+  id: string;
+  name: string;
+  adapter: string;
+  baseUrl: string;
+  /** Only one from config.json can be removed. */
+  origin: 'config' | 'environment' | 'built-in';
+  /** How it is reached, in a few words: "ChatGPT sign-in", "$XAI_API_KEY", "2 keys". */
+  access: string;
+  /** On the ChatGPT backend, which has no list to fetch and no key. */
+  onPlan: boolean;
+  enabled: boolean;
+  /** Why it cannot be asked, and the fix. */
+  problem: string | null;
+  keys: KeyView[];
+  /** How many of its models can be asked now. */
+  modelCount: number;
+}
+
+export interface ProvidersView {
+  providers: ProviderView[];
+  /** `keyFound` is the variable that holds a key for it. */
+  presets: (Preset & { keyFound: string | null })[];
+  /** Where a typed key goes. */
+  keyStorage: 'keychain' | 'file';
+}
+
+/** What the person may say of a model. Null leaves it to what is known. */
+export const ModelOverrides = z.object({
+  contextWindow: z.number().int().min(1_024, 'A context window is at least 1,024 tokens').nullable(),
+  efforts: z.array(Effort).nullable(),
+  price: Price.nullable(),
+  textOnly: z.boolean(),
+});
+export type ModelOverrides = z.output<typeof ModelOverrides>;
+
+export interface ModelRow extends Model {
+  enabled: boolean;
+  /** Dollars per million tokens, or null where unknown. */
+  price: { input: number; output: number } | null;
+  overrides: ModelOverrides;
+}
+
+export interface ImportReport {
+  file: string;
+  taken: string[];
+  /** What was not taken, or needs the person. */
+  left: { what: string; why: string }[];
+}
+
 const nothing = z.object({});
+const text = z.string().trim().min(1);
+const patch = z.record(z.string(), z.unknown());
+const provider = z.object({ provider: text });
+const model = provider.extend({ name: text });
+/** A key itself, or `$NAME`. */
+const key = text.regex(/^[\x21-\x7e]*$/, 'A key has no spaces or accents in it. Paste it again');
 
 export const settingsCommands = {
   'settings.get': takes(nothing).returns<SettingsView>(),
   /** A JSON merge patch: null removes a key, and a list is replaced whole. */
-  'settings.update': takes(z.object({ patch: z.record(z.string(), z.unknown()) })).returns<SettingsView>(),
-  'models.list': takes(nothing).returns<{ models: Model[]; defaultModel: string | null }>(),
+  'settings.update': takes(z.object({ patch })).returns<SettingsView>(),
+  /** Takes in an opencodex config.json, or the one in a folder. What is already set here stays. */
+  'settings.import': takes(
+    z.object({ path: text.optional(), dryRun: z.boolean().default(false) }),
+  ).returns<ImportReport>(),
+
+  'providers.list': takes(nothing).returns<ProvidersView>(),
   /** Also asks the usual loopback ports for a model server, so call it only for a screen that shows the answer. */
   'providers.detect': takes(nothing).returns<Detection[]>(),
+  /** Adds a preset or a custom endpoint, and fetches its list. `warning` says why that failed. */
+  'providers.add': takes(
+    z.object({
+      preset: text.optional(),
+      id: text.optional(),
+      adapter: z.enum(ADAPTERS).optional(),
+      baseUrl: text.optional(),
+      key: key.optional(),
+      local: z.boolean().optional(),
+    }),
+  ).returns<{ id: string; warning: string | null }>(),
+  /** A merge patch for its entry, which is written first if the provider was only detected. */
+  'providers.update': takes(provider.extend({ patch })).returns(),
+  'providers.remove': takes(provider).returns(),
+  /** The first key becomes `apiKey`, and later ones join the pool. */
+  'providers.addKey': takes(provider.extend({ key, label: text.optional() })).returns(),
+  'providers.removeKey': takes(provider.extend({ id: z.string().nullable() })).returns(),
+  /** Asks the provider for its models, and keeps the list. */
+  'providers.discover': takes(provider).returns<{ count: number }>(),
+  'providers.models': takes(provider).returns<ModelRow[]>(),
+  /** Sends one small request, as a seat would, and says what went wrong. */
+  'providers.test': takes(provider.extend({ name: text.optional() })).returns<Check[]>(),
+
+  'models.list': takes(nothing).returns<{ models: Model[]; defaultModel: string | null }>(),
+  'models.setDefault': takes(z.object({ model: text })).returns(),
+  /** Also adds a name that the provider does not list. */
+  'models.enable': takes(model.extend({ enabled: z.boolean() })).returns(),
+  'models.override': takes(model.extend({ overrides: ModelOverrides })).returns(),
 };

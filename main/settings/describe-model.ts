@@ -19,10 +19,10 @@ export const codexModel = (name: string) => bundled.find(({ slug }) => slug === 
 
 export const modelId = (provider: string, name: string): string => (provider === OPENAI ? name : `${provider}/${name}`);
 
-const forModel = <Value>(table: Record<string, Value> | undefined, name: string) =>
+export const forModel = <Value>(table: Record<string, Value> | undefined, name: string) =>
   table && Object.hasOwn(table, name) ? table[name] : undefined;
 
-const inOrder = (efforts: string[]) => EFFORTS.filter((effort) => efforts.includes(effort));
+export const inOrder = (efforts: string[]) => EFFORTS.filter((effort) => efforts.includes(effort));
 
 /** The person's word comes first, then the provider's list, then what is published, then a guess. */
 export function describeModel(source: Source, name: string, listed?: Listed): Model {

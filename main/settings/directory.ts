@@ -12,7 +12,7 @@ const MAX_REMEMBERED = 4_096;
 const NO_MODEL =
   'No model is set up. Sign in to Codex, set a key such as ANTHROPIC_API_KEY, or add a provider under Models.';
 
-const some = (names: string[]) =>
+export const some = (names: string[]) =>
   names.length > 8 ? `${names.slice(0, 8).join(', ')} and ${names.length - 8} more` : names.join(', ');
 
 /** The models of one state of the settings. Each answer is worked out once. */

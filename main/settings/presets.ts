@@ -48,9 +48,9 @@ export const PRESETS: readonly Preset[] = [
     models: ['gemini-3.8-flash', 'gemini-3.1-pro-preview', 'gemini-3.5-flash-lite'],
   },
   chat('xai', 'xAI', 'https://api.x.ai/v1', 'XAI_API_KEY', { models: ['grok-4.7', 'grok-4.3'] }),
-  chat('deepseek', 'DeepSeek', 'https://api.deepseek.com/v1', 'DEEPSEEK_API_KEY', {
+  chat('deepseek', 'DeepSeek', 'https://api.deepseek.com', 'DEEPSEEK_API_KEY', {
     models: ['deepseek-v4-pro', 'deepseek-flash'],
-    efforts: ['high', 'max'],
+    efforts: ['low', 'high', 'max'],
   }),
   chat('openrouter', 'OpenRouter', 'https://openrouter.ai/api/v1', 'OPENROUTER_API_KEY', {
     models: ['anthropic/claude-sonnet-5.5', 'openai/gpt-6.1-sol', 'z-ai/glm-5.3'],
@@ -61,7 +61,7 @@ export const PRESETS: readonly Preset[] = [
   }),
   chat('zai', 'Z.ai', 'https://api.z.ai/api/paas/v4', 'ZAI_API_KEY', {
     models: ['glm-5.3', 'glm-5.3-flash'],
-    efforts: [],
+    efforts: ['low', 'high', 'max'],
   }),
   chat('qwen', 'Qwen', 'https://dashscope-intl.aliyuncs.com/compatible-mode/v1', 'DASHSCOPE_API_KEY', {
     models: ['qwen3-coder-plus', 'qwen-plus'],
@@ -84,7 +84,7 @@ export const PRESETS: readonly Preset[] = [
     models: ['openai/gpt-oss-120b', 'openai/gpt-oss-20b'],
   }),
   chat('cerebras', 'Cerebras', 'https://api.cerebras.ai/v1', 'CEREBRAS_API_KEY', { models: ['gpt-oss-120b'] }),
-  chat('together', 'Together', 'https://api.together.xyz/v1', 'TOGETHER_API_KEY', { models: ['openai/gpt-oss-120b'] }),
+  chat('together', 'Together', 'https://api.together.ai/v1', 'TOGETHER_API_KEY', { models: ['openai/gpt-oss-120b'] }),
   chat('fireworks', 'Fireworks', 'https://api.fireworks.ai/inference/v1', 'FIREWORKS_API_KEY', {
     models: ['accounts/fireworks/models/kimi-k3', 'accounts/fireworks/models/gpt-oss-120b'],
   }),
@@ -136,3 +136,17 @@ export const presetOf = (id: string, baseUrl: string): Preset | undefined =>
   PRESETS.find((preset) =>
     preset.local || preset.baseUrl.includes('{') ? preset.id === id : hostOf(preset.baseUrl) === hostOf(baseUrl),
   );
+
+/** Where to look for servers: the local presets, or only those that ROUNDTABLE_LOCAL_SERVERS gives as `id=url,…`. */
+export function localServers({ ROUNDTABLE_LOCAL_SERVERS: named }: NodeJS.ProcessEnv): Preset[] {
+  const presets = PRESETS.filter(({ local }) => local);
+  if (named === undefined) return presets;
+  return presets.flatMap((preset) => {
+    const baseUrl = new RegExp(`\\b${preset.id}=([^,\\s]+)`).exec(named)?.[1];
+    return baseUrl ? { ...preset, baseUrl } : [];
+  });
+}
+
+/** Every preset, with each server at the address where it is looked for. */
+export const presetsFor = (env: NodeJS.ProcessEnv): Preset[] =>
+  PRESETS.map((preset) => localServers(env).find(({ id }) => id === preset.id) ?? preset);

@@ -96,6 +96,12 @@ export class Settings {
     return this.current;
   }
 
+  source(id: string): Source {
+    const source = this.directory.sources.get(id);
+    if (!source) throw new Refusal(this.problem ?? `There is no provider "${id}". Add it under Models.`);
+    return source;
+  }
+
   /** With `$NAME` in its headers filled in. Its keys come from `keys`. */
   provider(id: string): Provider | undefined {
     return this.directory.sources.get(id)?.provider;

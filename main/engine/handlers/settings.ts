@@ -1,11 +1,19 @@
 import type { Handlers } from '../../contract/command.ts';
-import { Refusal } from '../../contract/refusal.ts';
+import { messageOf, Refusal } from '../../contract/refusal.ts';
 import type { SettingsView, settingsCommands } from '../../contract/settings.ts';
-import { detectCredentials } from '../../settings/detect.ts';
+import { detect } from '../../settings/detect.ts';
+import { diagnose } from '../../settings/diagnosis.ts';
+import { listModels } from '../../settings/discovery.ts';
+import { importOpencodex } from '../../settings/import.ts';
+import { presetsFor } from '../../settings/presets.ts';
+import * as edits from '../../settings/provider-edits.ts';
+import { viewModels, viewProvider } from '../../settings/provider-views.ts';
+import { variableFor } from '../../settings/providers.ts';
 import { withoutSecrets } from '../../settings/redact.ts';
 import type { Services } from '../services.ts';
 
-export function settingsHandlers({ home, settings, emit }: Services): Handlers<typeof settingsCommands> {
+export function settingsHandlers(services: Services): Handlers<typeof settingsCommands> {
+  const { home, env, token, settings, proxy, emit } = services;
   settings.onChange(() => emit({ type: 'settings.changed' }));
 
   function view(): SettingsView {
@@ -22,16 +30,53 @@ export function settingsHandlers({ home, settings, emit }: Services): Handlers<t
     }
   }
 
+  /** An edit starts from the file as it is now, not as it was at the last poll. */
+  function source(id: string) {
+    settings.refresh();
+    return settings.source(id);
+  }
+
+  async function discover(id: string) {
+    const asked = source(id);
+    const models = await listModels(asked, { env });
+    settings.setListing(asked, models);
+    return { count: models.length };
+  }
+
   return {
     'settings.get': view,
     'settings.update'({ patch }) {
       settings.update(patch);
       return view();
     },
+    'settings.import': ({ path, dryRun }) => importOpencodex(settings, services, path, dryRun),
+
+    'providers.list': () => ({
+      providers: settings.directory.listedSources().map((each) => viewProvider(settings, each)),
+      presets: presetsFor(env).map((preset) => ({ ...preset, keyFound: variableFor(preset, env) ?? null })),
+      keyStorage: settings.secrets.storage,
+    }),
+    'providers.detect': () => detect(settings, env),
+    async 'providers.add'(draft) {
+      const id = edits.addProvider(settings, env, draft);
+      return { id, warning: await discover(id).then(() => null, messageOf) };
+    },
+    'providers.update': ({ provider, patch }) => edits.updateProvider(settings, source(provider), patch),
+    'providers.remove': ({ provider }) => edits.removeProvider(settings, source(provider)),
+    'providers.addKey': ({ provider, key, label }) => edits.addKey(settings, source(provider), key, label),
+    'providers.removeKey': ({ provider, id }) => edits.removeKey(settings, source(provider), id),
+    'providers.discover': ({ provider }) => discover(provider),
+    'providers.models': ({ provider }) => viewModels(settings, source(provider)),
+    'providers.test': async ({ provider, name }) =>
+      diagnose({ settings, env, token, proxyUrl: await proxy.url() }, source(provider), name),
+
     'models.list'() {
       settings.refresh();
       return { models: settings.models(), defaultModel: defaultModel() };
     },
-    'providers.detect': () => detectCredentials(settings.directory.listedSources()),
+    'models.setDefault': ({ model }) => edits.setDefaultModel(settings, model),
+    'models.enable': ({ provider, name, enabled }) => edits.enableModel(settings, source(provider), name, enabled),
+    'models.override': ({ provider, name, overrides }) =>
+      edits.overrideModel(settings, source(provider), name, overrides),
   };
 }

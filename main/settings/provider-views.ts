@@ -1,0 +1,84 @@
+import { plural } from '../contract/format.ts';
+import { messageOf } from '../contract/refusal.ts';
+import type { KeyView, ModelOverrides, ModelRow, ProviderView } from '../contract/settings.ts';
+import { costOf } from '../proxy/prices.ts';
+import { forModel, inOrder } from './describe-model.ts';
+import type { Source } from './providers.ts';
+import { withoutSecrets } from './redact.ts';
+import { storageOf, variableOf } from './secrets.ts';
+import type { Settings } from './settings.ts';
+
+// What the Models screen shows. No secret gets past this file.
+
+export function viewProvider(settings: Settings, source: Source): ProviderView {
+  const { id, provider, preset, origin, problem } = source;
+  return {
+    id,
+    name: preset?.id === id ? preset.name : id,
+    adapter: provider.adapter,
+    baseUrl: withoutSecrets(provider.baseUrl),
+    origin: origin === 'added' ? 'config' : origin,
+    access: accessOf(source),
+    onPlan: provider.authMode === 'forward',
+    enabled: !provider.disabled,
+    problem,
+    keys: viewKeys(settings, source),
+    modelCount: settings.models().filter((model) => model.provider === id).length,
+  };
+}
+
+function accessOf({ provider, keys, problem }: Source): string {
+  if (provider.authMode === 'forward') return problem ? 'Not signed in' : 'ChatGPT sign-in';
+  if (keys.length > 1) return plural(keys.length, 'key');
+  if (provider.apiKey && variableOf(provider.apiKey)) return provider.apiKey;
+  if (keys.length === 1) return 'API key';
+  return provider.authMode === 'local' ? 'Local' : 'No key';
+}
+
+function viewKeys({ secrets }: Settings, { written: { apiKey, apiKeyPool = [] } }: Source): KeyView[] {
+  const alone = apiKey && !apiKeyPool.some(({ key }) => key === apiKey) ? [{ id: null, key: apiKey, label: '' }] : [];
+  return [...alone, ...apiKeyPool].map(({ id, key, label }, place) => {
+    const view = { id, label: label || (variableOf(key) ? key : `Key ${place + 1}`), storage: storageOf(key) };
+    try {
+      secrets.resolve(key);
+      return { ...view, problem: null };
+    } catch (error) {
+      return { ...view, problem: messageOf(error) };
+    }
+  });
+}
+
+/** The models on offer, then the rest of the provider's own list. */
+export function viewModels({ directory, listings, config }: Settings, source: Source): Promise<ModelRow[]> {
+  const offered = directory.namesOf(source);
+  const names = new Set([...offered, ...(listings.of(source) ?? []).map(({ name }) => name)]);
+  return Promise.all(
+    [...names].map(async (name) => {
+      const model = directory.describe(source, name);
+      return {
+        ...model,
+        enabled: offered.includes(name) && !config.disabledModels?.includes(model.id),
+        price: await priceOf(source, name),
+        overrides: overridesOf(source, name),
+      };
+    }),
+  );
+}
+
+async function priceOf({ provider }: Source, name: string): Promise<ModelRow['price']> {
+  // A thousand tokens, because a million would be charged at a long prompt's rate.
+  const none = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 };
+  const input = await costOf(provider, name, { ...none, input: 1_000 });
+  const output = await costOf(provider, name, { ...none, output: 1_000 });
+  return input === null || output === null ? null : { input: input * 1_000, output: output * 1_000 };
+}
+
+function overridesOf({ written }: Source, name: string): ModelOverrides {
+  const efforts = written.noReasoningModels?.includes(name) ? [] : forModel(written.modelReasoningEfforts, name);
+  return {
+    contextWindow: forModel(written.modelContextWindows, name) ?? null,
+    efforts: efforts ? inOrder(efforts) : null,
+    price: forModel(written.modelCosts, name) ?? null,
+    textOnly: written.noVisionModels?.includes(name) ?? false,
+  };
+}
