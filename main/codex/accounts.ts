@@ -1,4 +1,5 @@
-import { rm } from 'node:fs/promises';
+import { rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Account, PendingSignIn, PlanLimit } from '../contract/codex.ts';
 import { messageOf, Refusal } from '../contract/refusal.ts';
@@ -159,7 +160,11 @@ export class Accounts {
   async #startServer(): Promise<AppServer> {
     const place = this.#options;
     const binary = await probe(place, seatBinary(place.env, place.settings.config.codexPath));
-    return startSealed(place, binary, paths(place).signInHome, {});
+    const { signInHome, probes } = paths(place);
+    // Without a catalog, Codex would ask ChatGPT for one.
+    const catalog = join(probes, 'sign-in-catalog.json');
+    await writeFile(catalog, JSON.stringify({ models: binary.models.slice(0, 1) }));
+    return startSealed(place, binary, signInHome, { model_catalog_json: catalog });
   }
 
   /** Ends any wait, and has the settings take in the result, which restarts the seats' Codex. */

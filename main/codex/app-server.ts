@@ -1,4 +1,5 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { stripVTControlCharacters } from 'node:util';
 import { version } from '../../package.json';
 import { messageOf } from '../contract/refusal.ts';
 import type { DynamicToolCallParams, DynamicToolCallResponse, Notification, Requests } from './generated/protocol.ts';
@@ -36,6 +37,15 @@ interface Frame {
   params?: { threadId?: string };
   result?: unknown;
   error?: { code: number; message: string };
+}
+
+/** Null for a line that is no frame, such as a wrapper script's banner or the last words of a dying process. */
+function parseFrame(line: string): Frame | null {
+  try {
+    return JSON.parse(line);
+  } catch {
+    return null;
+  }
 }
 
 function listen<Listener>(listeners: Set<Listener>, listener: Listener): () => void {
@@ -101,7 +111,7 @@ export class AppServer {
       child.on('error', (error) => resolve(`Codex could not start: ${error.message}.`));
       child.on('close', (code, signal) => {
         const how = signal ? `was stopped by ${signal}` : `exited with code ${code}`;
-        resolve(this.#closeReason ?? `Codex ${how}. ${this.#stderr}`.trim());
+        resolve(this.#closeReason ?? `Codex ${how}. ${stripVTControlCharacters(this.#stderr)}`.trim());
       });
     }).then((reason) => this.#end(reason));
   }
@@ -160,13 +170,8 @@ export class AppServer {
   }
 
   #receive(line: string): void {
-    let frame: Frame;
-    try {
-      frame = JSON.parse(line);
-    } catch {
-      // Not a frame: a wrapper script may print a banner.
-      return;
-    }
+    const frame = parseFrame(line);
+    if (!frame) return;
     if (frame.method === undefined) this.#settle(frame);
     else if (frame.id === undefined) this.#notify(frame as Notification);
     else void this.#answer(frame.id, frame.method, frame.params);

@@ -86,6 +86,7 @@ export function applyEdits(place: Place, keys: Keys): void {
   const edit = lastEdit(place);
   if (edit?.file !== file) {
     undoEdits(place);
+    mkdirSync(dirname(connection), { recursive: true, mode: 0o700 });
     writeFileAtomic.sync(connection, JSON.stringify({ file, created: !existsSync(file) } satisfies Edit));
   }
   save(file, text);

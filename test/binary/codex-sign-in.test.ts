@@ -1,0 +1,143 @@
+import { existsSync, lstatSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterEach, expect, test } from 'vitest';
+import { Accounts } from '../../main/codex/accounts.ts';
+import { codexLogin, RESETS_AT, startChatgpt, writeOwn } from '../support/chatgpt.ts';
+import { startCodex } from '../support/codex.ts';
+import { makeSandbox } from '../support/sandbox.ts';
+
+const GPT = 'gpt-5.5';
+const config = { providers: { p: { adapter: 'openai-chat', baseUrl: 'http://127.0.0.1:1/v1', models: ['m'] } } };
+let chatgpt;
+
+async function start({ account = undefined, env = {} } = {}) {
+  chatgpt = await startChatgpt();
+  const sandbox = makeSandbox({ config, env: { ...chatgpt.env, ...env } });
+  const login = account && codexLogin(sandbox, account);
+  const seats = await startCodex(sandbox);
+  const accounts = new Accounts({ ...sandbox, ...seats, onChange() {} });
+  seats.codex.onClose(() => accounts.close());
+  const sentAccount = async () => (await seats.turn(GPT)).request.headers['chatgpt-account-id'];
+  return { ...seats, sandbox, login, accounts, sentAccount, link: join(sandbox.home, 'codex/auth.json') };
+}
+
+afterEach(() => expect(chatgpt.outside, 'Codex tried to reach another host').toEqual([]));
+
+test("the person's login is linked, and rides only on requests that may go to ChatGPT", async () => {
+  const { turn, login, link, accounts } = await start({ account: 'own' });
+  expect((await turn(GPT)).request.headers).toMatchObject({
+    authorization: `Bearer ${login.tokens.access_token}`,
+    'chatgpt-account-id': 'own',
+    'x-roundtable-token': 'seat',
+  });
+  expect((await turn('p/m')).request.headers).not.toHaveProperty('authorization');
+  expect(realpathSync(link)).toBe(login.file);
+  expect(accounts.account()).toMatchObject({
+    kind: 'chatgpt',
+    email: 'own@example.test',
+    plan: 'plus',
+    canSignOut: false,
+  });
+  await expect(accounts.signOut()).rejects.toThrow(/codex logout/);
+});
+
+test("a refresh rotates the token in the person's own file, and restarts nothing", async () => {
+  const { codex, settings, login, link } = await start({ account: 'own' });
+  const server = await codex.server();
+  await server.request('account/read', { refreshToken: true });
+  expect(JSON.parse(readFileSync(login.file, 'utf8')).tokens.refresh_token).not.toBe(login.tokens.refresh_token);
+  expect(lstatSync(link).isSymbolicLink()).toBe(true);
+  settings.refresh();
+  expect(await codex.server()).toBe(server);
+});
+
+test('plan limits come with their reset times, and an outage holds up no routed seat', async () => {
+  const { accounts, turn } = await start({ account: 'own' });
+  chatgpt.down = true;
+  await expect(accounts.limits()).rejects.toThrow(/Could not read the plan's limits/);
+  expect((await turn('p/m')).status).toBe('completed');
+  expect((await turn('p/m', { delegation: { maxChildren: 1 } })).status).toBe('completed');
+  chatgpt.down = false;
+  expect(await accounts.limits()).toEqual([
+    { label: '5-hour limit', usedPercent: 42, resetsAt: RESETS_AT * 1_000 },
+    { label: 'Weekly limit', usedPercent: 7, resetsAt: RESETS_AT * 1_000 },
+  ]);
+});
+
+test('CODEX_API_KEY wins, and neither it nor a key login reaches Codex', async () => {
+  const { codex, settings, sandbox, accounts, link, turn } = await start({
+    account: 'own',
+    env: { CODEX_API_KEY: 'sk-a' },
+  });
+  expect((await turn(GPT)).request.headers).not.toHaveProperty('authorization');
+  expect([accounts.account().kind, settings.keys('openai'), existsSync(link)]).toEqual(['key', ['sk-a'], false]);
+  expect(await accounts.limits()).toEqual([]);
+
+  delete sandbox.env.CODEX_API_KEY;
+  writeOwn(sandbox, 'auth.json', JSON.stringify({ auth_mode: 'apikey', OPENAI_API_KEY: 'sk-b' }));
+  settings.refresh();
+  await codex.server();
+  expect([accounts.account().kind, settings.keys('openai'), existsSync(link)]).toEqual(['key', ['sk-b'], false]);
+});
+
+test('a keyring login is explained', async () => {
+  const { sandbox, accounts } = await start();
+  expect(accounts.account().kind).toBe('none');
+  writeOwn(sandbox, 'config.toml', '\uFEFFcli_auth_credentials_store = "keyring"\r\n');
+  expect(accounts.account()).toMatchObject({ kind: 'keyring', detail: expect.stringContaining('= "file"') });
+});
+
+test('Codex restarts after a `codex login` or `codex logout` made elsewhere', async () => {
+  const { codex, sandbox, settings, sentAccount, link } = await start();
+  const first = await codex.server();
+  const ended = new Promise((resolve) => first.onExit(resolve));
+  const { file } = codexLogin(sandbox, 'own');
+  expect(await ended).toMatch(/sign-in changed/);
+  expect(await sentAccount()).toBe('own');
+
+  rmSync(file);
+  settings.refresh();
+  await codex.server();
+  expect(lstatSync(link, { throwIfNoEntry: false })).toBeUndefined();
+});
+
+test("a device code signs in beside the person's login, and signing out goes back to it", async () => {
+  const { accounts, login, sentAccount } = await start({ account: 'own' });
+  expect(await sentAccount()).toBe('own');
+  const pending = await accounts.signIn('device');
+  expect(pending).toEqual({ url: `${chatgpt.url}/codex/device`, code: 'WXYZ-1234' });
+  expect(accounts.account().pending).toEqual(pending);
+  chatgpt.approved = true;
+  await expect.poll(() => accounts.account()).toMatchObject({ pending: null, problem: null, canSignOut: true });
+  expect(await sentAccount()).toBe('app');
+
+  await accounts.signOut();
+  expect(chatgpt.requests).toContain('/revoke');
+  expect(await sentAccount()).toBe('own');
+  expect(readFileSync(login.file, 'utf8')).toBe(login.content);
+});
+
+test('the browser signs in, after an attempt that was cancelled and one that was denied', async () => {
+  const { accounts, sentAccount } = await start();
+  const comeBack = async (query: string) => {
+    const { origin, searchParams } = new URL((await accounts.signIn('browser')).url);
+    expect(origin).toBe(chatgpt.url);
+    await fetch(`${searchParams.get('redirect_uri')}?state=${searchParams.get('state')}&${query}`);
+  };
+  await accounts.signIn('browser');
+  await accounts.cancel();
+  expect(accounts.account()).toMatchObject({ kind: 'none', pending: null, problem: null });
+  await comeBack('error=access_denied');
+  await expect.poll(() => accounts.account().problem).toMatch(/access_denied/);
+  await comeBack('code=granted');
+  await expect
+    .poll(() => accounts.account())
+    .toMatchObject({ email: 'app@example.test', pending: null, problem: null });
+  expect(await sentAccount()).toBe('app');
+});
+
+test('a sign-in service that is down is named', async () => {
+  const { accounts } = await start();
+  chatgpt.down = true;
+  await expect(accounts.signIn('device')).rejects.toThrow(/Could not start the sign-in.*503/);
+});
