@@ -1,6 +1,7 @@
 import type { Api } from '../../main/contract/api.ts';
 import { plural } from '../../main/contract/format.ts';
 import { note } from './output.ts';
+import { interrupted } from './signals.ts';
 
 export interface Context {
   /** The data folder. */
@@ -15,8 +16,6 @@ export interface Context {
   lost: Promise<never>;
 }
 
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
-
 /** Runs a command on the data folder's engine: the one that is running, else one of its own. */
 export async function withEngine<Result>(run: (api: Api, context: Context) => Promise<Result>): Promise<Result> {
   const [{ openDataFolder }, { connectEngine }] = await Promise.all([
@@ -26,19 +25,6 @@ export async function withEngine<Result>(run: (api: Api, context: Context) => Pr
   const home = openDataFolder(process.env);
   const connection = await connectEngine({ home, env: process.env });
   const lost = connection.lost.then((error) => Promise.reject(error));
-  let stopListening = () => {};
-  const interrupted = () =>
-    new Promise<NodeJS.Signals>((resolve) => {
-      const hear = (signal: NodeJS.Signals) => {
-        stopListening();
-        resolve(signal);
-      };
-      for (const signal of SIGNALS) process.on(signal, hear);
-      stopListening();
-      stopListening = () => {
-        for (const signal of SIGNALS) process.off(signal, hear);
-      };
-    });
 
   try {
     const { api, owner, warm } = connection;
@@ -50,7 +36,6 @@ export async function withEngine<Result>(run: (api: Api, context: Context) => Pr
       await Promise.race([connection.idle(), interrupted()]);
       clearTimeout(patience);
     }
-    stopListening();
     await connection.close();
   }
 }

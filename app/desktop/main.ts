@@ -50,6 +50,8 @@ async function launch(): Promise<void> {
   if (!app.requestSingleInstanceLock({ folders })) return app.exit();
   registerScheme();
   preferKeyring();
+  // Windows shows notifications only under the id that the installer registered.
+  if (process.platform === 'win32') app.setAppUserModelId('app.roundtable.desktop');
   // Spares Electron building its own, which ours replaces.
   Menu.setApplicationMenu(null);
 

@@ -36,7 +36,6 @@ function createWindow(): BrowserWindow {
     minHeight: 480,
     title: 'Roundtable',
     backgroundColor: nativeTheme.shouldUseDarkColors ? '#141518' : '#ffffff',
-    autoHideMenuBar: true,
     webPreferences: {
       preload: join(import.meta.dirname, 'preload.cjs'),
       sandbox: true,

@@ -1,10 +1,10 @@
-import { createHash, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { Duplex } from 'node:stream';
 import type { Api } from '../../main/contract/api.ts';
 import { SESSION_LOST } from '../../main/contract/wire.ts';
+import { isForeign, isToken } from '../../main/proxy/guard.ts';
 import { readPage } from './pages.ts';
 import { Session } from './session.ts';
 
@@ -26,8 +26,6 @@ export interface EngineServer {
   close(): void;
 }
 
-const digest = (text: string) => createHash('sha256').update(text).digest();
-
 /** Offers an engine on loopback: the interface's pages, and the contract over a WebSocket. */
 export async function serveEngine({ api, token, port, graceMs }: ServerOptions): Promise<EngineServer> {
   const secret = encodeURIComponent(token);
@@ -35,11 +33,11 @@ export async function serveEngine({ api, token, port, graceMs }: ServerOptions):
   const sockets = new Set<Duplex>();
   const waitingForIdle: (() => void)[] = [];
 
-  function denial({ url = '', headers: { host = '', origin } }: IncomingMessage) {
-    if (!/^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i.test(host) || (origin && origin !== `http://${host}`)) {
+  function denial({ url = '', headers }: IncomingMessage) {
+    if (isForeign(headers)) {
       return { status: 403, text: 'Roundtable answers only its own pages, on this machine.' };
     }
-    if (!timingSafeEqual(digest(url.split('/')[1] ?? ''), digest(secret))) {
+    if (!isToken(url.split('/')[1] ?? '', secret)) {
       return { status: 401, text: 'The token is missing or wrong. Open the address that "roundtable serve" printed.' };
     }
     return null;
