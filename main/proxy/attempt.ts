@@ -7,7 +7,7 @@ import type { Ledger } from '../store/ledger.ts';
 import type { SeatCaller } from './caller.ts';
 import type { Channel } from './channel.ts';
 import { dialectFor } from './dialects/choose.ts';
-import type { Order, Tap, Transfer, Usage } from './dialects/dialect.ts';
+import type { Answer, Order, Tap, Transfer, Usage } from './dialects/dialect.ts';
 import { Fault, faultOfError } from './faults.ts';
 import { bearerOf } from './guard.ts';
 import { send } from './outbound.ts';
@@ -113,7 +113,7 @@ async function converse({ env, channel, signal }: Incoming, order: Order, transf
     await pump(response, transfer, channel, () => {
       silentMinutes = 0;
     });
-    return transfer.end();
+    return transfer.end(response.complete);
   } catch (error) {
     if (silentMinutes > MAX_SILENT_MINUTES)
       throw new Fault('broken', `it was silent for ${MAX_SILENT_MINUTES} minutes`);
@@ -166,17 +166,16 @@ export async function attempt(
       }),
   };
 
-  let transfer: Transfer | undefined;
   let setback: Setback | undefined;
-  let output: object[] = [];
+  let answer: Answer = { output: [] };
   try {
-    transfer = dialectFor(model, provider)(order, channel, tap);
+    const transfer = dialectFor(model, provider)(order, channel, tap);
     record();
     const whole = (await converse(incoming, order, transfer, row)) === 'stop';
     if (!whole) setback = setbackOf(new Fault('output'));
-    output = transfer.finish(whole);
+    answer = transfer.finish(whole);
   } catch (error) {
-    setback = setbackOf(faultOfError(error, 'invalid'));
+    setback = setbackOf(faultOfError(error, 'internal'));
   }
 
   const { reasoning: _, ...tokens } = tap.usage;
@@ -194,7 +193,7 @@ export async function attempt(
   const ending = setback
     ? { status: 'incomplete', incomplete_details: { reason: 'max_output_tokens' } }
     : { status: 'completed' };
-  channel.end({ ...ending, output, usage: usageForCodex(tap.usage) });
+  channel.end({ ...answer, ...ending, usage: usageForCodex(tap.usage) });
   return undefined;
 }
 

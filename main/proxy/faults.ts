@@ -62,6 +62,7 @@ const KINDS = {
     fix: 'Behind a company proxy, point NODE_EXTRA_CA_CERTS at its CA.',
   },
   setup: { ...permanent, next: 'model', cause: 'could not be asked', fix: '' },
+  internal: { ...permanent, cause: 'could not be served by the proxy', fix: 'Start a fresh thread.' },
   signature: { ...permanent, cause: 'refused its own earlier reasoning', fix: 'Start a fresh thread.' },
   image: { ...permanent, cause: 'refused an image', fix: 'If the model reads only text, add it to "noVisionModels".' },
   effort: { ...permanent, cause: 'refused the reasoning effort', fix: "Correct the model's efforts under Models." },
@@ -183,7 +184,8 @@ const LONG_WAIT_MS = 10 * 60_000;
 
 function kindOf(status: number, text: string, waitMs: number): FaultKind {
   if (status === 402 || (status < 500 && NO_CREDIT.test(text))) return 'credit';
-  if (status === 429) return USAGE_LIMIT.test(text) || waitMs > LONG_WAIT_MS ? 'limit' : 'rate';
+  if (status < 500 && waitMs > 0 && USAGE_LIMIT.test(text)) return 'limit';
+  if (status === 429) return waitMs > LONG_WAIT_MS ? 'limit' : 'rate';
   if (status === 413 || OVERFLOW.test(text)) return 'context';
   if (status >= 500 || [408, 409, 425, 498, 499].includes(status)) return 'down';
   if (status === 401 || BAD_KEY.test(text)) return 'key';
@@ -192,7 +194,7 @@ function kindOf(status: number, text: string, waitMs: number): FaultKind {
   if (status === 403) return 'access';
   if (BAD_SIGNATURE.test(text)) return 'signature';
   if (BAD_EFFORT.test(text)) return 'effort';
-  if (BAD_IMAGE.test(text) && /support|unknown variant|not a |invalid/i.test(text)) return 'image';
+  if (BAD_IMAGE.test(text) && /support|unknown variant|not a |invalid|exceed|process/i.test(text)) return 'image';
   return status === 404 || NO_MODEL.test(text) ? 'model' : 'invalid';
 }
 
@@ -200,6 +202,8 @@ function retryAtOf(error: Json, text: string, headers: IncomingHttpHeaders): num
   const after = headers['retry-after'] || undefined;
   // Gemini's RetryInfo, and OpenAI's wording inside a stream.
   const [, amount, unit] = text.match(/(?:"retryDelay": ?"|try again in )([\d.]+) ?(ms|s)/i) ?? [];
+  // Anthropic's wording for a spent monthly limit.
+  const [, day, time] = text.match(/regain access on ([\d-]+) at ([\d:]+) UTC/) ?? [];
   const now = Date.now();
   return [
     Number(error.resets_at ?? Number.NaN) * 1000,
@@ -207,6 +211,7 @@ function retryAtOf(error: Json, text: string, headers: IncomingHttpHeaders): num
     now + Number(headers['retry-after-ms']),
     now + Number(after) * 1000,
     Date.parse(after ?? ''),
+    Date.parse(`${day}T${time}Z`),
     now + Number(amount) * (unit === 'ms' ? 1 : 1000),
   ]
     .map(Math.round)
@@ -234,7 +239,7 @@ export function faultOfAnswer(status: number | null, text: string, headers: Inco
   const evidence = `${labels} ${said}${inner}`.slice(0, 4_000);
   const kind = kindOf(status ?? (NO_CREDIT.test(labels) ? 402 : implied), evidence, (retryAt ?? 0) - Date.now());
   const moved = headers.location ? `it redirects to ${headers.location.split('?')[0]}` : '';
-  return new Fault(kind === 'limit' && !retryAt ? 'rate' : kind, moved || said + inner, status, retryAt);
+  return new Fault(kind, moved || said + inner, status, retryAt);
 }
 
 export const faultInStream = (error: unknown): Fault => faultOfAnswer(null, JSON.stringify({ error }));
@@ -242,7 +247,7 @@ export const faultInStream = (error: unknown): Fault => faultOfAnswer(null, JSON
 /** Reads an error of the network or of our own set-up. */
 export function faultOfError(error: unknown, otherwise: FaultKind): Fault {
   if (error instanceof Fault) return error;
-  if (error instanceof Refusal) return new Fault('setup', error.message);
+  if (error instanceof Refusal && otherwise === 'unreachable') return new Fault('setup', error.message);
   const { code = '' } = error as NodeJS.ErrnoException;
   if (/CERT|UNABLE_TO_VERIFY/.test(code)) return new Fault('certificate', messageOf(error));
   // A refused connection to a name with several addresses has a code but no message.

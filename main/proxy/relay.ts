@@ -3,25 +3,19 @@ import { Refusal } from '../contract/refusal.ts';
 import type { Reason } from '../contract/usage.ts';
 import type { Settings } from '../settings/settings.ts';
 import type { Ledger } from '../store/ledger.ts';
+import { TaskRecovery } from './agent-tasks/recovery.ts';
 import { attempt, type Incoming, type Setback } from './attempt.ts';
 import { Availability } from './availability.ts';
 import type { SeatCaller } from './caller.ts';
 import { Channel } from './channel.ts';
 import type { Order } from './dialects/dialect.ts';
 import { KeyPool } from './key-pool.ts';
-import { type Attempt, decide, reasonsAfter } from './policy/decide.ts';
+import { decide, reasonsAfter } from './policy/decide.ts';
 import { readFacts } from './policy/facts.ts';
 import { type Amend, prepare } from './policy/prepare.ts';
-import { type Item, parseRequest, type ResponsesRequest } from './request.ts';
+import { Remedies } from './remedies.ts';
+import { parseRequest, type ResponsesRequest } from './request.ts';
 import { checkSeal, withoutRoomTools } from './seal.ts';
-
-const MAX_DISTRUSTED = 10_000;
-const WITHOUT_REASONING: Reason = {
-  rule: 'omitted',
-  text: 'The provider refused its earlier reasoning, so that was left out.',
-};
-
-const isSigned = (item: Item) => item.type === 'reasoning' && Boolean(item.encrypted_content);
 
 /** Tells the caller of a setback, in the form that makes Codex do the right thing. */
 function report({ channel, seat }: Incoming, { fault, failure }: Setback, signedIn: boolean): void {
@@ -40,12 +34,22 @@ function report({ channel, seat }: Incoming, { fault, failure }: Setback, signed
   );
 }
 
+/** Runs a step in which the proxy itself may turn the request away, and tells the seat if it does. */
+async function refusing<Result>({ seat, facts, signal }: Incoming, step: () => Result): Promise<Awaited<Result>> {
+  try {
+    return await step();
+  } catch (error) {
+    if (error instanceof Refusal && !signal.aborted) seat?.onRefused(facts.threadId, error.message);
+    throw error;
+  }
+}
+
 /** Serves `POST /v1/responses`: checks the seal, asks policy where to go, and works down its list. */
 export class Relay {
   readonly availability = new Availability();
   readonly #keys = new KeyPool();
-  /** Ids of reasoning items that a provider refused, so that a thread pays for that only once. */
-  readonly #distrusted = new Set<string | undefined>();
+  readonly #remedies = new Remedies();
+  readonly #recovery = new TaskRecovery();
 
   constructor(private readonly services: { settings: Settings; ledger: Ledger; env: NodeJS.ProcessEnv }) {}
 
@@ -79,22 +83,24 @@ export class Relay {
     bytes: number,
   ): Promise<void> {
     const { settings, seat, facts, channel, signal } = incoming;
-    const tellSeat = (error: unknown): never => {
-      if (error instanceof Refusal) seat?.onRefused(facts.threadId, error.message);
-      throw error;
-    };
-    let attempts: Attempt[] = [];
-    try {
+    const attempts = await refusing(incoming, () => {
       if (seat) checkSeal(asked, seat);
-      attempts = decide(facts, settings, this.availability);
-    } catch (error) {
-      tellSeat(error);
-    }
+      return decide(facts, settings, this.availability);
+    });
     const source = seat && facts.subagent ? withoutRoomTools(asked, seat) : asked;
+    let recovered: Promise<ResponsesRequest> | undefined;
 
     for (const [index, target] of attempts.entries()) {
-      const { model, provider, effort } = target;
-      const { body, amend } = prepare(source, facts, target, settings);
+      const { model, provider, effort, needsRecovery } = target;
+      let readable: ResponsesRequest | null = source;
+      if (needsRecovery) {
+        recovered ??= this.#recovery.recover(incoming, source, headers);
+        const recovery = recovered;
+        const dispensable = attempts.slice(index).some((later) => !later.needsRecovery);
+        readable = await (dispensable ? recovery.catch(() => null) : refusing(incoming, () => recovery));
+        if (!readable) continue;
+      }
+      const { body, amend } = prepare(readable, facts, target, settings);
       const order = { body, headers, bytes, model, provider, effort, key: undefined };
       const setback = await this.#tryKeys(incoming, order, reasonsAfter(attempts, index, this.availability), amend);
       if (signal.aborted) return;
@@ -116,34 +122,30 @@ export class Relay {
     const keys = this.#keys.usable(incoming.settings.keys(order.model.provider));
     for (let index = 0; ; index++) {
       const key = keys[index];
-      const setback = await this.#tryModel(incoming, { ...order, key }, reasons, amend);
+      const setback = await this.#tryRemedies(incoming, { ...order, key }, reasons, amend);
       if (!key || setback?.fault.handling.next !== 'key') return setback;
       this.#keys.refused(key, setback.fault.retryAt);
       if (incoming.channel.spoke || index === keys.length - 1) return setback;
     }
   }
 
-  /** Reasoning that a provider no longer accepts would fail every later turn, so it is tried once more without. */
-  async #tryModel(
+  async #tryRemedies(
     incoming: Incoming,
-    order: Order,
+    given: Order,
     reasons: Reason[],
     amend: Amend | null,
   ): Promise<Setback | undefined> {
-    if (incoming.signal.aborted) return undefined;
-    const { input } = order.body;
-    const without = (test: (item: Item) => boolean) => ({
-      ...order,
-      body: { ...order.body, input: input.filter((item) => !test(item)) },
-    });
-    const trusted =
-      this.#distrusted.size > 0 ? without((item) => isSigned(item) && this.#distrusted.has(item.id)) : order;
-    const setback = await attempt(incoming, trusted, reasons, amend);
-    if (setback?.fault.kind !== 'signature' || incoming.channel.spoke || !trusted.body.input.some(isSigned))
-      return setback;
-    const again = await attempt(incoming, without(isSigned), [...reasons, WITHOUT_REASONING], amend);
-    if (this.#distrusted.size > MAX_DISTRUSTED) this.#distrusted.clear();
-    if (!again) for (const item of input) if (isSigned(item) && item.id) this.#distrusted.add(item.id);
-    return again;
+    let { order, reasons: omissions } = this.#remedies.prevent(given);
+    const dropped: string[] = [];
+    while (!incoming.signal.aborted) {
+      const setback = await attempt(incoming, order, [...reasons, ...omissions], amend);
+      if (!setback && !incoming.signal.aborted) this.#remedies.remember(dropped);
+      const cure = setback && !incoming.channel.spoke && this.#remedies.cure(order, setback.fault.kind);
+      if (!cure) return setback;
+      order = cure.order;
+      omissions = [...omissions, ...cure.reasons];
+      dropped.push(...cure.parts);
+    }
+    return undefined;
   }
 }

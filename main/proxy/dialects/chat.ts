@@ -41,6 +41,8 @@ interface Chunk {
   choices?: { delta?: Delta; finish_reason?: string | null; usage?: ChatUsage; error?: unknown }[];
   usage?: ChatUsage | null;
   x_groq?: { usage?: ChatUsage };
+  /** vLLM and some gateways send an error bare. */
+  message?: string;
   error?: unknown;
 }
 
@@ -126,11 +128,13 @@ function chatReader(reply: Reply<ChatState>, { usage }: Tap, { provider, model }
       const counts = chunk.usage ?? choice?.usage ?? chunk.x_groq?.usage;
       if (counts) readUsage(usage, counts);
       if (chunk.error ?? choice?.error) throw faultInStream(chunk.error ?? choice?.error);
+      if (chunk.message && !choice) throw faultInStream(chunk);
       if (choice?.delta) readDelta(choice.delta);
       finishReason = choice?.finish_reason || finishReason;
     },
-    end() {
-      if (!finishReason && !done) throw endedEarly();
+    end(closedCleanly) {
+      const tolerated = closedCleanly && provider.allowMissingFinish === true && reply.callCount === 0;
+      if (!finishReason && !done && !tolerated) throw endedEarly();
       if (FILTERED.includes(finishReason)) throw new Fault('filter', 'its content filter stopped the answer');
       if (FAILED.includes(finishReason)) throw new Fault('broken', `it stopped with "${finishReason}"`);
       if (finishReason === 'model_context_window_exceeded') throw new Fault('context');

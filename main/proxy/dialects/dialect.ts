@@ -49,14 +49,21 @@ export interface Reader {
   /** Takes one event's data, or one line. Returns true for the last. Throws a `Fault` for an error. */
   read(data: string): boolean | undefined;
   /** Says how the answer ended. Throws a `Fault` unless it is whole, or whole up to the output limit. */
-  end(): 'stop' | 'length';
+  end(closedCleanly: boolean): 'stop' | 'length';
+}
+
+/** The fields of the final response that come from the provider. */
+export interface Answer {
+  output: Item[];
+  /** False where OpenAI wants Codex to ask again, though no tool was called. */
+  end_turn?: boolean;
 }
 
 /** One upstream request, and the reader of its answer. */
 export interface Transfer extends WireRequest, Reader {
   framing: 'events' | 'lines';
-  /** Sends the caller whatever was held back, and returns the answer's items. */
-  finish(whole: boolean): Item[];
+  /** Sends the caller whatever was held back. */
+  finish(whole: boolean): Answer;
 }
 
 export type Dialect = (order: Order, channel: Channel, tap: Tap) => Transfer;
@@ -100,7 +107,12 @@ export const translated =
       tap.onOmitted(`${model.id} cannot run OpenAI's ${tool} tool, so it was left out.`);
     if (prompt.hiddenImages > 0) tap.onOmitted(`${model.id} reads only text, so images were left out.`);
     const reply = new Reply<State>(channel, tap, model.id, toolbox, prompt.callIds);
-    return { framing, ...request(prompt), ...reader(reply, tap, prompt), finish: (whole) => reply.finish(whole) };
+    return {
+      framing,
+      ...request(prompt),
+      ...reader(reply, tap, prompt),
+      finish: (whole) => ({ output: reply.finish(whole) }),
+    };
   };
 
 /** The provider's address for `path`. `basePath` completes a base URL that people write in more than one way. */

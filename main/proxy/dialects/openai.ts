@@ -7,7 +7,7 @@ import type { Content, Item, ResponsesRequest } from '../request.ts';
 import { NO_RESULT, NO_VISION } from '../translate/conversation.ts';
 import { isLabelled, label, unlabel } from '../translate/origin.ts';
 import { digest } from '../translate/toolbox.ts';
-import { bearer, type Dialect, endedEarly, endpoint, type Order, type WireRequest } from './dialect.ts';
+import { type Answer, bearer, type Dialect, endedEarly, endpoint, type Order, type WireRequest } from './dialect.ts';
 import { endingOf, responsesUrl, type StreamEvent } from './responses.ts';
 
 const CHATGPT_ORIGIN = 'https://chatgpt.com';
@@ -100,7 +100,7 @@ function addressOf(order: Order): Omit<WireRequest, 'body'> {
 }
 
 export const openai: Dialect = (order, channel, tap) => {
-  const output: Item[] = [];
+  const answer: Answer = { output: [] };
   const calls = new Map<number, { id: string; name: string }>();
   /** From the first call on, items wait until the answer is known to be whole, as they do in every dialect. */
   const held: StreamEvent[] = [];
@@ -112,7 +112,7 @@ export const openai: Dialect = (order, channel, tap) => {
       const item = event.item as Item;
       const signed = item.type === 'reasoning' && item.encrypted_content;
       if (signed && !order.model.chatgpt) item.encrypted_content = label(order.model.id, signed);
-      output.push(item);
+      answer.output.push(item);
     }
     channel.write(frameOf(event.type, JSON.stringify(event)));
   }
@@ -141,7 +141,8 @@ export const openai: Dialect = (order, channel, tap) => {
       const event: StreamEvent = JSON.parse(data);
       ending = endingOf(event, tap.usage);
       // The channel has its own events for the start, the end and the silences of a response.
-      if (!('response' in event) && event.type?.startsWith('response.')) pass(event);
+      if ('response' in event) answer.end_turn = (event.response as Partial<Answer>).end_turn;
+      else if (event.type?.startsWith('response.')) pass(event);
       return ending !== undefined;
     },
     end() {
@@ -150,7 +151,7 @@ export const openai: Dialect = (order, channel, tap) => {
     },
     finish(whole) {
       if (whole) held.forEach(forward);
-      return output;
+      return answer;
     },
   };
 };
