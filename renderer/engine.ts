@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent, useRef, useState } from 'react';
+import { startTransition, useEffect, useEffectEvent, useRef, useState } from 'react';
 import type { CommandName, EngineEvent, Input, Result } from '../main/contract/api.ts';
 import { messageOf } from '../main/contract/refusal.ts';
 import { connect } from './connection/connect.ts';
@@ -79,4 +79,28 @@ export function useQuery<Name extends CommandName>(
     error: stale ? undefined : state.error,
     refresh: () => refresh.current(),
   };
+}
+
+/** Often enough to read as flowing text, and seldom enough to leave the frames between for typing. */
+const BATCH_MS = 80;
+
+/** Hands over a busy stream of events a batch at a time, to be drawn at a lower priority than input. */
+export function useEventBatches(listener: (events: EngineEvent[]) => void): void {
+  const onBatch = useEffectEvent(listener);
+  useEffect(() => {
+    const batch: EngineEvent[] = [];
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    function flush() {
+      timer = batch.length > 0 ? setTimeout(flush, BATCH_MS) : undefined;
+      if (batch.length > 0) startTransition(() => onBatch(batch.splice(0)));
+    }
+    const unsubscribe = engine.subscribe((event) => {
+      batch.push(event);
+      timer ??= setTimeout(flush);
+    });
+    return () => {
+      unsubscribe();
+      clearTimeout(timer);
+    };
+  }, []);
 }

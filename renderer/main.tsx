@@ -1,7 +1,9 @@
 import { CSPProvider } from '@base-ui/react/csp-provider';
 import { createRoot } from 'react-dom/client';
+import { followRooms } from './rooms.ts';
 import { App } from './shell/app.tsx';
 
+followRooms();
 createRoot(document.getElementById('root') as HTMLElement).render(
   <CSPProvider disableStyleElements>
     <App />

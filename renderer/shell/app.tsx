@@ -1,35 +1,112 @@
-import { lazy, Suspense } from 'react';
-import { showScreen, useNavigation } from '../navigation.ts';
+import { useEffect, useState } from 'react';
+import type { HostAction } from '../../main/contract/host.ts';
+import { OpenDialog } from '../dialogs.tsx';
+import { focusComposer } from '../drafts.ts';
+import { engine, host, useQuery } from '../engine.ts';
+import { closeOverlay, showRoom, useNavigation, useSidebarShown } from '../navigation.ts';
+import { loadRooms, useRooms } from '../rooms.ts';
+import { Boundary } from '../ui/boundary.tsx';
 import { Button } from '../ui/button.tsx';
-import { Skeleton } from '../ui/feedback.tsx';
-import { Toast } from '../ui/toast.tsx';
+import { Failed, Notice, Skeleton } from '../ui/feedback.tsx';
+import { useKeys } from '../ui/keys.tsx';
+import { lazy } from '../ui/lazy.ts';
+import { attempt, Toast } from '../ui/toast.tsx';
 import styles from './app.module.css';
+import { COMMANDS } from './commands.ts';
+import { DropZone } from './drop-zone.tsx';
+import { openRoom } from './folders.ts';
+import { Sidebar } from './sidebar.tsx';
 
 const SCREENS = {
-  usage: lazy(async () => ({ default: (await import('../usage/usage-screen.tsx')).UsageScreen })),
-  models: lazy(async () => ({ default: (await import('../models/models-screen.tsx')).ModelsScreen })),
-  delegation: lazy(async () => ({ default: (await import('../delegation/delegation-screen.tsx')).DelegationScreen })),
-  settings: lazy(async () => ({ default: (await import('../settings/settings-screen.tsx')).SettingsScreen })),
+  welcome: lazy(async () => (await import('../welcome/welcome-screen.tsx')).WelcomeScreen),
+  room: lazy(async () => (await import('../room/room-screen.tsx')).RoomScreen),
+  usage: lazy(async () => (await import('../usage/usage-screen.tsx')).UsageScreen),
+  models: lazy(async () => (await import('../models/models-screen.tsx')).ModelsScreen),
+  delegation: lazy(async () => (await import('../delegation/delegation-screen.tsx')).DelegationScreen),
+  settings: lazy(async () => (await import('../settings/settings-screen.tsx')).SettingsScreen),
 };
 
+function obey(action: HostAction) {
+  if (action.type === 'command') COMMANDS[action.command].run();
+  else if (action.type === 'show-room') showRoom(action.room);
+  else void attempt(openRoom(action.path));
+}
+
+function focusNextPane() {
+  const panes = [...document.querySelectorAll<HTMLElement>('[data-pane]')];
+  const current = panes.findLastIndex((pane) => pane.contains(document.activeElement));
+  panes[(current + 1) % panes.length]?.focus();
+}
+
+function dismissOverlay() {
+  closeOverlay();
+  focusComposer();
+}
+
 export function App() {
-  const screen = useNavigation((state) => state.screen);
-  const Current = screen === 'room' || screen === 'welcome' ? SCREENS.usage : SCREENS[screen];
+  const screen = useNavigation(({ screen }) => screen);
+  const covered = useNavigation(({ overlay }) => overlay === 'sidebar');
+  const sidebarShown = useSidebarShown();
+  const rooms = useRooms(({ list }) => list);
+  const error = useRooms(({ error }) => error);
+  const settings = useQuery('settings.get', {}, ['settings.changed']).data;
+  const [connected, setConnected] = useState(true);
+  const theme = settings?.config.theme;
+  const Screen = SCREENS[screen];
+
+  useEffect(() => host.onAction(obey), []);
+  useEffect(() => host.onConnection((state) => setConnected(state === 'connected')), []);
+  useEffect(() => document.documentElement.setAttribute('data-theme', theme ?? 'system'), [theme]);
+  useKeys({
+    ...Object.fromEntries(Object.values(COMMANDS).flatMap(({ keys, run }) => (keys ? [[keys, run]] : []))),
+    f6: focusNextPane,
+    escape: dismissOverlay,
+  });
+
+  if (!rooms) return error ? <Failed error={error} retry={loadRooms} /> : <Skeleton />;
+  const firstRun = screen === 'welcome' && rooms.length === 0;
   return (
     <div className={styles.app}>
-      <nav className={styles.sidebar}>
-        {(['Usage', 'Models', 'Delegation', 'Settings'] as const).map((name) => (
-          <Button key={name} variant="ghost" onClick={() => showScreen(name.toLowerCase() as 'usage')}>
-            {name}
-          </Button>
-        ))}
-      </nav>
-      <main className={styles.main}>
-        <Suspense fallback={<Skeleton />}>
-          <Current />
-        </Suspense>
+      {sidebarShown && !firstRun && <Sidebar rooms={rooms} connected={connected} />}
+      <main className={styles.main} onPointerDown={covered ? closeOverlay : undefined}>
+        {!connected && (
+          <Notice tone="attention" className={styles.bar}>
+            The connection to Roundtable is lost. Reconnecting; nothing that you write is lost.
+          </Notice>
+        )}
+        {settings?.problem && <BrokenConfig problem={settings.problem} home={settings.home} />}
+        {settings?.config.paused && (
+          <Notice tone="attention" className={styles.bar} actions={<Button onClick={resumeAll}>Resume all</Button>}>
+            Everything is paused: no room makes a request.
+          </Notice>
+        )}
+        <Boundary key={screen}>
+          <Screen />
+        </Boundary>
       </main>
+      <Boundary>
+        <OpenDialog />
+      </Boundary>
+      <DropZone />
       <Toast />
     </div>
+  );
+}
+
+const resumeAll = () => attempt(engine.call('rooms.pauseAll', { paused: false }));
+
+function BrokenConfig({ problem, home }: { problem: string; home: string }) {
+  const { desktop } = host;
+  return (
+    <Notice
+      tone="error"
+      title="Your settings cannot be read"
+      className={styles.bar}
+      actions={
+        desktop && <Button onClick={() => attempt(desktop.openPath(`${home}/config.json`))}>Open the file</Button>
+      }
+    >
+      {problem}
+    </Notice>
   );
 }

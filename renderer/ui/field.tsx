@@ -1,5 +1,5 @@
 import { Minus, Plus, Search } from 'lucide-react';
-import { type ComponentProps, type ReactNode, useRef } from 'react';
+import { type ComponentProps, type ReactNode, useEffect, useRef } from 'react';
 import { IconButton } from './button.tsx';
 import { classes } from './classes.ts';
 import styles from './field.module.css';
@@ -16,6 +16,18 @@ export const Field = ({ label, hint, children }: { label: string; hint?: ReactNo
     {hint && <span className="small muted">{hint}</span>}
   </div>
 );
+
+/** A label above several controls, or above one that names itself. */
+export const Group = ({ label, hint, children }: { label: string; hint?: ReactNode; children: ReactNode }) => (
+  <fieldset className={styles.field}>
+    <legend className={styles.label}>{label}</legend>
+    {children}
+    {hint && <span className="small muted">{hint}</span>}
+  </fieldset>
+);
+
+/** Fields side by side, as many as fit. */
+export const Columns = ({ children }: { children: ReactNode }) => <div className={styles.columns}>{children}</div>;
 
 export const TextField = ({ className, ...rest }: ComponentProps<'input'>) => (
   <input className={classes(styles.input, className)} spellCheck={false} {...rest} />
@@ -34,8 +46,9 @@ interface ControlProps<Value> {
 }
 
 /** A filter that `/` focuses and Esc clears. */
-export function SearchField({ label, value, onChange }: ControlProps<string>) {
+export function SearchField({ label, value, onChange, autoFocus }: ControlProps<string> & { autoFocus?: boolean }) {
   const input = useRef<HTMLInputElement>(null);
+  useEffect(() => void (autoFocus && input.current?.focus()), [autoFocus]);
   useKeys({ '/': () => input.current?.focus() });
   return (
     <label className={classes(styles.input, styles.search)}>

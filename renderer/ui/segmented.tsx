@@ -13,7 +13,7 @@ export interface ChoiceProps<Value> {
   label: string;
   value: Value;
   options: readonly Option<Value>[];
-  onChange(value: Value): void;
+  onChange(value: NoInfer<Value>): void;
 }
 
 /** A few choices side by side. They are radio buttons, so the arrow keys step through them. */

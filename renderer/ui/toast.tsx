@@ -1,5 +1,6 @@
 import { X } from 'lucide-react';
 import { useEffect } from 'react';
+import { createPortal } from 'react-dom';
 import { create } from 'zustand';
 import { messageOf } from '../../main/contract/refusal.ts';
 import { IconButton } from './button.tsx';
@@ -30,13 +31,14 @@ export function Toast() {
     return () => clearTimeout(timer);
   }, [shown]);
   if (!shown) return null;
-  return (
+  return createPortal(
     <Notice
       tone={shown.tone}
       className={styles.toast}
       actions={<IconButton small icon={X} label="Dismiss" onClick={dismiss} />}
     >
       {shown.text}
-    </Notice>
+    </Notice>,
+    document.body,
   );
 }

@@ -1,0 +1,120 @@
+import { formatCost, formatDuration, formatTokens } from '../../main/contract/format.ts';
+import type { Step } from '../../main/contract/trace.ts';
+import { cacheHitRate, inputTokens, type RequestRow, usageOf } from '../../main/contract/usage.ts';
+import { useQuery } from '../engine.ts';
+import { showScreen } from '../navigation.ts';
+import { Thumbnail } from '../room/thumbnail.tsx';
+import { Button } from '../ui/button.tsx';
+import { classes } from '../ui/classes.ts';
+import styles from './trace.module.css';
+
+const TAIL_LINES = 6;
+/** The browser lays out only the pieces of a long text that are in view. */
+const PIECE = /(?:.*\n?){1,200}/g;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are a terminal's colour codes
+const ESCAPES = /\u001b\[[\d;?]*[a-z]/gi;
+
+export const CommandTail = ({ output }: { output: string }) => (
+  <pre className={classes(styles.details, styles.tail)}>
+    {output.slice(-2_000).replace(ESCAPES, '').trimEnd().split('\n').slice(-TAIL_LINES).join('\n')}
+  </pre>
+);
+
+/** Lists carry a long step shortened; this fetches the rest. */
+function useWhole<Kind extends Step>(step: Kind | undefined): Kind | undefined {
+  const { data } = useQuery('trace.step', step?.clipped ? { room: step.room, id: step.id } : null);
+  return (data as Kind | undefined) ?? step;
+}
+
+export function StepDetails(props: { step: Step; text: string; result?: Step<'tool_result'> }) {
+  const step = useWhole(props.step) ?? props.step;
+  const result = useWhole(props.result);
+  const text = props.step.endedAt === undefined ? props.text : step.text;
+  if (step.kind === 'request') return <RequestDetails request={step.request} />;
+  if (step.kind !== 'tool_call') {
+    const facts = step.kind === 'thread' ? `${step.threadId}\n${step.tools.join(', ')}` : 'Nothing more was recorded.';
+    return (
+      <div className={styles.details}>
+        <Text label="Text" prose text={text || facts} />
+      </div>
+    );
+  }
+  const output = result?.text || text;
+  return (
+    <div className={styles.details}>
+      <Text label="Input" text={argumentsOf(step.input) || step.subject} />
+      {output && <Text label="Output" text={output.replace(ESCAPES, '')} />}
+      {result?.image && <Thumbnail image={{ id: result.image, name: step.subject }} />}
+    </div>
+  );
+}
+
+function argumentsOf(input: unknown): string {
+  if (typeof input !== 'object') return String(input ?? '');
+  const spell = (value: unknown) => (typeof value === 'string' ? value : JSON.stringify(value, null, 2));
+  return Object.entries(input ?? {})
+    .map(([name, value]) => `${name}: ${spell(value)}`)
+    .join('\n');
+}
+
+const Text = ({ label, text, prose }: { label: string; text: string; prose?: boolean }) => (
+  // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls
+  <figure aria-label={label} tabIndex={0} className={classes(styles.text, !prose && 'mono')}>
+    {[...text.matchAll(PIECE)].map(({ 0: piece, index }) => piece && <div key={index}>{piece}</div>)}
+  </figure>
+);
+
+const BILLING = { metered: 'by API key', subscription: 'via Codex sign-in', local: 'on this machine' };
+
+const change = (asked: string | null, sent: string | null) =>
+  asked === sent ? (sent ?? 'default') : `asked ${asked ?? 'default'} → sent ${sent ?? 'none'}`;
+
+function RequestDetails({ request }: { request: RequestRow }) {
+  const { reasons, failure, firstTokenMs, durationMs } = request;
+  const cached = cacheHitRate(request);
+  const policy = reasons.find(({ rule }) => rule === 'cap' || rule === 'pin')?.rule;
+  return (
+    <dl className={classes(styles.details, styles.facts)}>
+      <dt>Model</dt>
+      <dd>
+        {change(request.modelAsked, request.modelSent)} <span className="muted">{BILLING[request.billing]}</span>
+      </dd>
+      <dt>Effort</dt>
+      <dd>{change(request.effortAsked, request.effortSent)}</dd>
+      {reasons.length > 0 && (
+        <>
+          <dt>Why</dt>
+          <dd>
+            {reasons.map(({ text }) => text).join(' ')}{' '}
+            {policy && (
+              <Button variant="link" onClick={() => showScreen('delegation')}>
+                Edit {policy}
+              </Button>
+            )}
+          </dd>
+        </>
+      )}
+      {failure && (
+        <>
+          <dt>Failure</dt>
+          <dd className="error">{failure.message}</dd>
+        </>
+      )}
+      {durationMs !== null && (
+        <>
+          <dt>Tokens</dt>
+          <dd>
+            {formatTokens(inputTokens(request))} in
+            {cached ? <span className="muted"> ({Math.round(cached * 100)}% cached)</span> : null},{' '}
+            {formatTokens(request.output)} out · {formatCost(usageOf(request))}
+          </dd>
+          <dt>Time</dt>
+          <dd>
+            {firstTokenMs !== null && `${formatDuration(firstTokenMs)} to first token, `}
+            {formatDuration(durationMs)} in all
+          </dd>
+        </>
+      )}
+    </dl>
+  );
+}

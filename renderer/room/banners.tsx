@@ -1,0 +1,139 @@
+import {
+  AlarmClock,
+  CirclePause,
+  FolderX,
+  MessageCircleQuestionMark,
+  RefreshCw,
+  ShieldQuestionMark,
+} from 'lucide-react';
+import { formatDuration } from '../../main/contract/format.ts';
+import type { Pause } from '../../main/contract/journal.ts';
+import type { Approval, RoomView } from '../../main/contract/rooms.ts';
+import { focusComposer } from '../drafts.ts';
+import { engine } from '../engine.ts';
+import { showScreen } from '../navigation.ts';
+import { COMMANDS } from '../shell/commands.ts';
+import { formatClock, useNow } from '../time.ts';
+import { Button } from '../ui/button.tsx';
+import { Notice } from '../ui/feedback.tsx';
+import { attempt } from '../ui/toast.tsx';
+import { GRANTS } from './grants.ts';
+import { editRoom, locateFolder } from './room-actions.tsx';
+import styles from './room-screen.module.css';
+
+const PAUSES: Record<Pause['cause'], string> = {
+  person: 'Paused',
+  held: 'Every room is paused',
+  budget: 'Paused: budget reached',
+  'daily-budget': 'Paused: daily budget reached',
+  limit: 'Paused: usage limit reached',
+  length: 'Paused: the model ran out of room',
+  interrupted: 'Paused: work was interrupted',
+};
+
+/** Whatever holds the room up or waits for the person, just above the composer. */
+export function Banners({ room }: { room: RoomView }) {
+  const { exchange } = room;
+  return (
+    <div className={styles.banners}>
+      {room.workspaceMissing && (
+        <Notice
+          tone="error"
+          icon={FolderX}
+          title="This room's folder is missing"
+          actions={<Button onClick={() => locateFolder(room)}>Locate folder</Button>}
+        >
+          {room.workspace} was moved or deleted.
+        </Notice>
+      )}
+      {room.approvals.map((approval) => (
+        <ApprovalCard key={approval.id} room={room.id} approval={approval} />
+      ))}
+      {exchange?.pause && <PauseBanner room={room} pause={exchange.pause} />}
+      {room.seats.map(
+        ({ agent, state, failure }) =>
+          state === 'retrying' && (
+            <Notice key={agent.name} tone="attention" icon={RefreshCw} actions={<Countdown to={failure?.retryAt} />}>
+              <strong>{agent.name}</strong> will try again. {failure?.message}
+            </Notice>
+          ),
+      )}
+      {exchange?.outcome === 'awaiting' && (
+        <Notice tone="attention" icon={MessageCircleQuestionMark} title="The room is waiting for your answer" />
+      )}
+      {room.scheduled.map(({ seq, seat, text, dueAt }) => (
+        <Notice
+          key={seq}
+          icon={AlarmClock}
+          title={`${seat} comes back to this at ${formatClock(dueAt)}`}
+          actions={
+            <Button onClick={() => attempt(engine.call('room.dismiss', { room: room.id, seq }))}>Dismiss</Button>
+          }
+        >
+          <div className="truncate">{text}</div>
+        </Notice>
+      ))}
+    </div>
+  );
+}
+
+function Countdown({ to = 0 }: { to?: number }) {
+  const left = Math.ceil((to - useNow(250)) / 1_000);
+  return (
+    <span role="timer" className="small figures attention">
+      {left <= 0 ? 'Retrying now' : `Retrying in ${left < 60 ? `${left}s` : formatDuration(left * 1_000)}`}
+    </span>
+  );
+}
+
+function ApprovalCard({ room, approval }: { room: string; approval: Approval }) {
+  const answer = (answer: 'once' | 'always' | 'no') => () => {
+    focusComposer();
+    void attempt(engine.call('room.approve', { room, approval: approval.id, answer }));
+  };
+  return (
+    <Notice
+      tone="attention"
+      icon={ShieldQuestionMark}
+      title={`${approval.seat} wants to ${GRANTS[approval.grant]}`}
+      actions={
+        <>
+          <Button variant="ghost" onClick={answer('no')}>
+            Deny
+          </Button>
+          <Button onClick={answer('always')}>Always in this room</Button>
+          <Button variant="primary" onClick={answer('once')}>
+            Allow once
+          </Button>
+        </>
+      }
+    >
+      <code className={styles.subject}>{approval.subject}</code>
+      {approval.reason}
+    </Notice>
+  );
+}
+
+function PauseBanner({ room, pause: { cause, reason, resetsAt } }: { room: RoomView; pause: Pause }) {
+  return (
+    <Notice
+      tone="attention"
+      icon={CirclePause}
+      title={PAUSES[cause]}
+      actions={
+        <>
+          {cause.endsWith('budget') && (
+            <Button variant="ghost" onClick={() => (cause === 'budget' ? editRoom(room) : showScreen('settings'))}>
+              Edit budget
+            </Button>
+          )}
+          <Button variant="primary" keys={COMMANDS.continue.keys} onClick={COMMANDS.continue.run}>
+            Continue
+          </Button>
+        </>
+      }
+    >
+      {reason} {resetsAt !== undefined && `It resets at ${formatClock(resetsAt)}.`}
+    </Notice>
+  );
+}

@@ -1,0 +1,102 @@
+import type { Element, ElementContent, Root } from 'hast';
+import { Check, Copy } from 'lucide-react';
+import { createContext, Fragment, memo, type ReactNode, use, useState } from 'react';
+import ReactMarkdown, { type Components } from 'react-markdown';
+import remarkGfm from 'remark-gfm';
+import { EVERYONE, MENTION, sameName } from '../../../main/contract/agent.ts';
+import { isWebAddress } from '../../../main/contract/host.ts';
+import { IconButton } from '../../ui/button.tsx';
+import { classes } from '../../ui/classes.ts';
+import { useHighlight } from '../../ui/highlight.ts';
+import { attempt } from '../../ui/toast.tsx';
+import { Table, useSeatColor } from '../table.ts';
+import styles from './markdown.module.css';
+
+const Growing = createContext(false);
+
+/** Untrusted text: its HTML stays text, its images become links, and only http(s) links are links. */
+export const Markdown = memo(({ text, growing = false }: { text: string; growing?: boolean }) => (
+  <div className={classes(styles.markdown, growing && styles.growing)}>
+    <Growing value={growing}>
+      <ReactMarkdown remarkPlugins={[remarkGfm]} rehypePlugins={[() => markMentions]} components={COMPONENTS}>
+        {text}
+      </ReactMarkdown>
+    </Growing>
+  </div>
+));
+
+function Link({ href = '', children }: { href?: string; children: ReactNode }) {
+  if (!isWebAddress(href)) return children;
+  return (
+    <a href={href} title={href} target="_blank" rel="noreferrer">
+      {children}
+    </a>
+  );
+}
+
+// A message's headings are not the page's.
+const Heading: Components['h1'] = ({ children }) => <p className={styles.heading}>{children}</p>;
+
+const COMPONENTS: Components = {
+  a: ({ href, children }) => <Link href={href}>{children}</Link>,
+  img: ({ src, alt }) => <Link href={src}>[Image: {alt || src}]</Link>,
+  input: ({ checked }) => (checked ? '☑' : '☐'),
+  mark: ({ children }) => <Mention text={String(children)} />,
+  pre({ node }) {
+    const code = node?.children[0] as Element;
+    const language = /language-(\S+)/.exec(String(code.properties.className))?.[1];
+    const text = code.children.map((child) => (child.type === 'text' ? child.value : '')).join('');
+    return <CodeBlock code={text.replace(/\n$/, '')} language={language} title={code.data?.meta ?? language} />;
+  },
+  ...Object.fromEntries(['h1', 'h2', 'h3', 'h4', 'h5', 'h6'].map((tag) => [tag, Heading])),
+};
+
+/** Wraps each `@word` outside code in a `<mark>`. */
+function markMentions(parent: Root | Element): void {
+  parent.children = parent.children.flatMap((child): (typeof child | ElementContent)[] => {
+    if (child.type === 'element' && child.tagName !== 'code') markMentions(child);
+    if (child.type !== 'text' || !child.value.includes('@')) return [child];
+    return child.value.split(MENTION).map((value, place) => {
+      if (place % 2 === 0) return { type: 'text', value };
+      return { type: 'element', tagName: 'mark', properties: {}, children: [{ type: 'text', value: `@${value}` }] };
+    });
+  }) as ElementContent[];
+}
+
+function Mention({ text }: { text: string }) {
+  const name = text.slice(1);
+  const color = useSeatColor()(name);
+  if (sameName(name, EVERYONE)) return <strong>{text}</strong>;
+  return use(Table).seats.some((seat) => sameName(seat, name)) ? <strong style={{ color }}>{text}</strong> : text;
+}
+
+function CodeBlock({ code, language, title }: { code: string; language?: string; title?: string }) {
+  const lines = useHighlight(code, use(Growing) ? undefined : language);
+  const [copied, setCopied] = useState(false);
+  return (
+    <div className={styles.code}>
+      <div className={styles.tools}>
+        <span className="truncate">{title}</span>
+        <IconButton
+          small
+          icon={copied ? Check : Copy}
+          label={copied ? 'Copied' : 'Copy code'}
+          onClick={() => attempt(navigator.clipboard.writeText(code).then(() => setCopied(true)))}
+          onBlur={() => setCopied(false)}
+        />
+      </div>
+      <pre>
+        {lines?.map((tokens, line) => (
+          <Fragment key={line}>
+            {tokens.map(({ offset, style, text }) => (
+              <span key={offset} style={style}>
+                {text}
+              </span>
+            ))}
+            {'\n'}
+          </Fragment>
+        )) ?? code}
+      </pre>
+    </div>
+  );
+}
