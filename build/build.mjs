@@ -1,41 +1,66 @@
 // Builds dist/. `node build/build.mjs main` or `renderer` builds one half.
-import { chmodSync, existsSync, readdirSync, rmSync } from 'node:fs';
+import { chmodSync, copyFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import Module from 'node:module';
 import { basename, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { setFlagsFromString } from 'node:v8';
+import { Script } from 'node:vm';
 import react from '@vitejs/plugin-react';
 import { build } from 'vite';
 import manifest from '../package.json' with { type: 'json' };
+import { root } from './prepare.mjs';
 
-const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = join(root, 'dist');
 const common = { configFile: false, logLevel: 'warn' };
+const license = { fileName: 'licenses.md' };
+
+// Node loads CommonJS sooner than modules, and a sandboxed preload can be nothing else.
+const COMMONJS = {
+  format: 'cjs',
+  entryFileNames: '[name].cjs',
+  chunkFileNames: '[name]-[hash].cjs',
+  dynamicImportInCjs: false,
+};
 
 /** Everything lands side by side, so `new URL('./x-worker.js', import.meta.url)` holds in the source and in dist/. */
-const forNode = (input, output) =>
+const forNode = (input, output, options) =>
   build({
     ...common,
     root,
     publicDir: false,
     ssr: { noExternal: true, external: ['electron', ...Object.keys(manifest.dependencies)] },
     define: { 'process.env.WS_NO_BUFFER_UTIL': 'true', 'process.env.WS_NO_UTF_8_VALIDATE': 'true' },
-    build: { ssr: true, target: 'node20', outDir: dist, emptyOutDir: false, rolldownOptions: { input, output } },
+    build: {
+      ssr: true,
+      target: 'node20',
+      outDir: dist,
+      emptyOutDir: false,
+      rolldownOptions: { input, output },
+      ...options,
+    },
   });
+
+/** For app/cli/launch.js. V8 would leave each function until its first call, and checks that its flags are the usual. */
+function writeBytecode(file) {
+  setFlagsFromString('--no-lazy');
+  const script = new Script(Module.wrap(readFileSync(file, 'utf8')));
+  setFlagsFromString('--lazy');
+  writeFileSync(`${file}.bytecode`, script.createCachedData());
+}
 
 const halves = {
   async main() {
     for (const name of existsSync(dist) ? readdirSync(dist) : []) {
       if (name !== 'renderer') rmSync(join(dist, name), { recursive: true });
     }
-    const workers = readdirSync(join(root, 'main'), { recursive: true })
-      .filter((path) => path.endsWith('-worker.js'))
-      .map((path) => [basename(path, '.js'), join('main', path)]);
-    await forNode(
-      { cli: 'app/cli/main.ts', desktop: 'app/desktop/main.ts', ...Object.fromEntries(workers) },
-      { chunkFileNames: '[name]-[hash].js' },
-    );
-    // A sandboxed preload is one CommonJS file.
-    await forNode({ preload: 'app/desktop/preload.ts' }, { format: 'cjs', entryFileNames: '[name].cjs' });
+    await forNode({ main: 'app/cli/main.ts', desktop: 'app/desktop/main.ts' }, COMMONJS, { license });
+    for (const name of readdirSync(dist)) if (name.endsWith('.cjs')) writeBytecode(join(dist, name));
+    copyFileSync(join(root, 'app/cli/launch.js'), join(dist, 'cli.js'));
     chmodSync(join(dist, 'cli.js'), 0o755);
+    copyFileSync(join(root, 'build/icons/icon.png'), join(dist, 'icon.png'));
+    for (const path of readdirSync(join(root, 'main'), { recursive: true })) {
+      if (path.endsWith('-worker.js')) await forNode({ [basename(path, '.js')]: join('main', path) });
+    }
+    await forNode({ preload: 'app/desktop/preload.ts' }, COMMONJS);
   },
   renderer: () =>
     build({
@@ -46,6 +71,7 @@ const halves = {
       build: {
         outDir: join(dist, 'renderer'),
         emptyOutDir: true,
+        license,
         // The content security policy allows no font or script as a data URL.
         assetsInlineLimit: 0,
         chunkSizeWarningLimit: 1_000,

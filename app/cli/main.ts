@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { messageOf, Refusal } from '../../main/contract/refusal.ts';
 import { description, version } from '../../package.json';

@@ -1,4 +1,5 @@
-import { app, nativeTheme, powerSaveBlocker } from 'electron';
+import { join } from 'node:path';
+import { app, nativeImage, nativeTheme, powerSaveBlocker } from 'electron';
 import type { Api } from '../../main/contract/api.ts';
 import { Activity } from './activity.ts';
 import type { AppEngine } from './engine.ts';
@@ -32,6 +33,10 @@ export async function takeUpHabits(engine: AppEngine, window: MainWindow): Promi
   const activity = new Activity(engine);
   guardQuitting(engine, activity, window);
   setApplicationMenu(window);
+  // Elsewhere the system takes it from the installed app.
+  if (process.platform === 'linux') {
+    window.native.setIcon(nativeImage.createFromPath(join(import.meta.dirname, 'icon.png')).resize({ width: 128 }));
+  }
   offerTextMenu(window.native.webContents);
   showTray(engine, activity, window);
   notifyOfRooms(engine, activity, window);
