@@ -1,3 +1,106 @@
 import type { Command } from 'commander';
+import type { Api } from '../../main/contract/api.ts';
+import type { Restoration } from '../../main/contract/changes.ts';
+import { plural } from '../../main/contract/format.ts';
+import { Refusal } from '../../main/contract/refusal.ts';
+import { count } from './arguments.ts';
+import { withEngine } from './engine.ts';
+import { note, print, printJson, printTable } from './output.ts';
 
-export function addUndoCommands(_program: Command): void {}
+interface Options {
+  exchange?: number;
+  json?: boolean;
+}
+
+interface RestoreOptions extends Options {
+  force?: boolean;
+  dryRun?: boolean;
+}
+
+const DESCRIPTIONS = {
+  undo: 'revert the files of the last exchange that changed any',
+  redo: 'bring back the changes that were undone',
+};
+type Direction = keyof typeof DESCRIPTIONS;
+
+export function addUndoCommands(program: Command): void {
+  const withFiles = (name: string, description: string) =>
+    program
+      .command(name)
+      .description(description)
+      .argument('<room>')
+      .argument('[files...]', "only these, as paths from the room's folder", (path, earlier: string[] = []) => [
+        ...earlier,
+        path.replace(/^\.\//, ''),
+      ])
+      .option('--exchange <n>', 'which exchange', count)
+      .option('--json', 'print the result as JSON');
+
+  withFiles('changes', 'list the files that an exchange changed, or print the diff of those named').action(
+    (room: string, files: string[], options: Options) => withEngine((api) => printChanges(api, room, files, options)),
+  );
+  for (const direction of ['undo', 'redo'] as const) {
+    withFiles(direction, DESCRIPTIONS[direction])
+      .option('--force', 'also overwrite files that someone else has changed')
+      .option('--dry-run', 'only say what would happen')
+      .action((room: string, files: string[], options: RestoreOptions) =>
+        withEngine((api) => restore(api, direction, room, files, options)),
+      );
+  }
+}
+
+async function printChanges(api: Api, room: string, paths: string[], options: Options): Promise<void> {
+  const exchange = options.exchange ?? (await api.call('changes.exchanges', { room }))[0];
+  if (exchange === undefined) throw new Refusal(`No exchange of "${room}" has changed a file.`);
+  for (const path of paths) {
+    const diff = await api.call('changes.diff', { room, exchange, path });
+    const { unifiedLines } = await import('../../main/workspace/diff.ts');
+    if (options.json) printJson({ path, ...diff });
+    else print([path, ...diff.notes, ...unifiedLines(diff.runs)].join('\n'));
+  }
+  if (paths.length > 0) return;
+  const changes = await api.call('changes.list', { room, exchange });
+  if (options.json) return printJson(changes);
+  print(`Exchange ${exchange}: ${plural(changes.files.length, 'file')}, +${changes.added} -${changes.removed}`);
+  printTable(
+    changes.files.map((file) => [
+      file.status,
+      file.path,
+      `+${file.added} -${file.removed}`,
+      file.seats.join(', '),
+      file.undone ? 'undone' : '',
+    ]),
+  );
+  if (changes.gap) note(changes.gap);
+}
+
+async function restore(api: Api, direction: Direction, room: string, files: string[], options: RestoreOptions) {
+  const { force, dryRun = false } = options;
+  const request = { room, exchange: options.exchange, paths: files.length > 0 ? files : undefined };
+  const conflicts = force ? (await api.call(`changes.${direction}`, { ...request, dryRun: true })).conflicts : [];
+  const result = await api.call(`changes.${direction}`, {
+    ...request,
+    overwrite: conflicts.map(({ path }) => path),
+    dryRun,
+  });
+  if (options.json) printJson(result);
+  else await printRestoration(direction, result, dryRun);
+  const { gap } = await api.call('changes.list', { room, exchange: result.exchange });
+  if (gap) note(gap);
+  if (result.conflicts.length > 0) process.exitCode = 1;
+}
+
+async function printRestoration(direction: Direction, { exchange, restored, conflicts }: Restoration, dryRun: boolean) {
+  const { CONFLICT_REASONS, canOverwrite } = await import('../../main/contract/changes.ts');
+  if (restored.length + conflicts.length === 0) return note(`Exchange ${exchange} has nothing left to ${direction}.`);
+  const verb = dryRun ? `Would ${direction}` : { undo: 'Undid', redo: 'Redid' }[direction];
+  print(`${verb} ${plural(restored.length, 'file')} of exchange ${exchange}${restored.length > 0 ? ':' : '.'}`);
+  for (const path of restored) print(`  ${path}`);
+  for (const { path, conflict, cause } of conflicts)
+    note(`Left as it is: ${path} ${CONFLICT_REASONS[conflict]}${cause ? ` (${cause})` : ''}.`);
+  if (conflicts.some(({ conflict }) => canOverwrite(conflict))) {
+    note(
+      `Add --force to overwrite; "roundtable ${direction === 'undo' ? 'redo' : 'undo'}" then brings back what was there.`,
+    );
+  }
+}

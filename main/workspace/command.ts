@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import { formatDuration } from '../contract/format.ts';
-import { firstThatFit, OUTPUT_BYTES, OUTPUT_LINES, TRACE_BYTES } from './limits.ts';
+import { lastBytes, OUTPUT_BYTES, OUTPUT_LINES, TRACE_BYTES } from './limits.ts';
 import { type Launch, type Process, start } from './sandbox/process.ts';
 import type { ToolContext, ToolResult } from './tool.ts';
 import type { CommandWatch } from './undo/checkpoints.ts';
@@ -91,15 +91,12 @@ export class Command {
 
   /** `share` is its part of one tool result's room. */
   report(share = 1): ToolResult {
-    const output = stripVTControlCharacters(this.#unread.slice(-TRACE_BYTES));
-    const lines = output
-      .slice(-OUTPUT_BYTES * share)
-      .trimEnd()
-      .split('\n')
-      .map(afterLastReturn);
-    const tail = firstThatFit(lines.slice(-OUTPUT_LINES * share).reverse()).reverse();
-    const cut = this.#dropped || output.length > OUTPUT_BYTES * share || tail.length < lines.length;
-    const text = tail.join('\n');
+    const output = stripVTControlCharacters(lastBytes(this.#unread, TRACE_BYTES));
+    const recent = lastBytes(output, Math.floor(OUTPUT_BYTES * share));
+    const lines = recent.trimEnd().split('\n');
+    const tail = lines.slice(-OUTPUT_LINES * share);
+    const cut = this.#dropped || recent.length < output.length || tail.length < lines.length;
+    const text = tail.map(afterLastReturn).join('\n');
     const failed = this.#end && this.#end.code !== 0;
     const parts = [
       `${this.#heading()}.${this.running ? ' Use wait for more, or cancel.' : ''}`,

@@ -27,9 +27,7 @@ export class Fence {
   /** What stays out of sight even where a folder around it is in reach. */
   secrets(): string[] {
     const settings = holds(this.root, this.home) ? readdirSync(this.home).filter((name) => SETTINGS.test(name)) : [];
-    return [...this.#keyFolders, ...settings.map((name) => realPath(join(this.home, name)))].filter(
-      (path) => !this.#isAround(path),
-    );
+    return [...this.#keyFolders, ...settings.map((name) => realPath(join(this.home, name)))];
   }
 
   isSecret(path: string): boolean {
@@ -47,7 +45,10 @@ export class Fence {
     if (!holds(this.root, absolute) || /^~[\\/]/.test(given)) {
       throw new Refusal(`${given} leads outside the workspace. Use a path inside it, such as src/index.ts.`);
     }
-    if (this.isSecret(absolute) || this.secrets().some((secret) => holds(secret, absolute))) {
+    if (
+      this.isSecret(absolute) ||
+      this.secrets().some((secret) => holds(secret, absolute) && !this.#isAround(secret))
+    ) {
       throw new Refusal(`${given} is among the person's keys and settings, which no seat can reach.`);
     }
     return { absolute, path: absolute.slice(this.root.length).split(sep).filter(Boolean).join('/') };

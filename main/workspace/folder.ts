@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import type { FolderListing } from '../contract/changes.ts';
@@ -35,7 +35,7 @@ export function projectNotes(root: string): string {
 
 export function listFolders(path: string): FolderListing {
   const folder = requireFolder(path);
-  const leadsToFolder = (link: string) => statSync(link, { throwIfNoEntry: false })?.isDirectory();
+  const leadsToFolder = (link: string) => existsSync(link) && statSync(link).isDirectory();
   try {
     const folders = readdirSync(folder, { withFileTypes: true })
       .filter((entry) => !entry.name.startsWith('.'))

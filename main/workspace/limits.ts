@@ -21,3 +21,12 @@ export function firstThatFit(lines: readonly string[]): string[] {
   if (fitting.length > 0 || lines[0] === undefined) return fitting;
   return [`${Buffer.from(lines[0].slice(0, OUTPUT_BYTES)).toString('utf8', 0, OUTPUT_BYTES)} [line cut at 50 KiB]`];
 }
+
+/** The end of a text that fits so many bytes, from a whole character on. */
+export function lastBytes(text: string, bytes: number): string {
+  if (text.length * 3 <= bytes) return text;
+  return Buffer.from(text.slice(-bytes))
+    .subarray(-bytes)
+    .toString()
+    .replace(/^\uFFFD+/, '');
+}

@@ -10,7 +10,7 @@ import { bubblewrap } from './bubblewrap.ts';
 import type { Jail, Rule } from './confinement.ts';
 import { cleanEnvironment, gitIdentity, searchPath, type Variables } from './environment.ts';
 import { type Launch, shellArgv, start } from './process.ts';
-import { findToolchains, type Toolchains } from './toolchains.ts';
+import { findToolchains, SYSTEM_FOLDERS, type Toolchains } from './toolchains.ts';
 
 export interface SandboxOptions {
   /** The data folder. */
@@ -153,9 +153,10 @@ function rulesFor({ fence, writable, git, readPaths, gitPaths }: LaunchRequest, 
   // A repository of the whole home holds the person's settings.
   const around = repository && repository.top !== home ? repository.gitPaths : [];
   const gits = [join(root, '.git'), ...around, ...gitPaths].filter((path) => statOf(path) && realPath(path) === path);
+  const isInSystem = SYSTEM_FOLDERS.some((folder) => holds(folder, home) && folder !== home) && !holds(root, home);
   const readable = [...toolchains.paths, ...readPaths.filter(existsSync).map(realPath)];
   return [
-    { path: home, access: 'none' },
+    ...(isInSystem ? [home] : []).map(rule('none')),
     ...readable.filter((path) => !holds(root, path) || fence.isSecret(path)).map(rule('read')),
     { path: root, access: writable ? 'write' : 'read' },
     ...gits.map(rule(git ? 'write' : 'read')),

@@ -9,7 +9,7 @@ import { defineTool } from '../tool.ts';
 
 /** OpenAI's models, under whichever provider's name. */
 export const knowsPatches = (model: string): boolean =>
-  /(^|[/.])(gpt-(4\.1|[5-9]|\d\d+(?!\d*-turbo)|oss)|codex|o[34]\b)/i.test(model);
+  /(^|\.)(gpt-(4\.1|[5-9]|oss)|codex|o[34]\b)/i.test(model.slice(model.lastIndexOf('/') + 1));
 
 const DESCRIPTION = `Add, update, move and delete files with one patch. All of it applies or none does. Paths are relative to the workspace. Give about 3 lines of context around each change:
 *** Begin Patch

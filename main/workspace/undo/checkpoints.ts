@@ -172,6 +172,8 @@ export class Checkpoints {
           this.#log.noteGap({ room, exchange }, reason);
           this.#touch({ room, exchange });
         },
+        changedBy: ({ room, exchange }) =>
+          this.#log.of({ room, exchange: exchange ?? 0 }).map(({ path }) => join(root, path)),
         onIdle: () => {
           this.#trackers.get(root)?.close();
           this.#trackers.delete(root);

@@ -10,6 +10,8 @@ const IDLE_MS = 10 * 60_000;
 export interface TrackerOptions extends SnapshotOptions {
   /** What this writer changes cannot be undone. */
   onGap(writer: Writer, reason: string): void;
+  /** The paths that the writer's exchange has changed so far. They are covered even where ignored. */
+  changedBy(writer: Writer): string[];
   onIdle(): void;
 }
 
@@ -58,6 +60,12 @@ export class Tracker {
     this.snapshot.close();
   }
 
+  #follow(paths: string[]): void {
+    for (const path of paths) {
+      if (this.snapshot.stateOf(path) === undefined) this.snapshot.adopt(path, this.#options.contents.capture(path));
+    }
+  }
+
   #freshSnapshot(): Snapshot {
     this.#loaded = false;
     return new Snapshot({
@@ -78,6 +86,7 @@ export class Tracker {
       if (!this.#loaded) await this.snapshot.load();
       this.#loaded = true;
       await this.snapshot.scan(thorough);
+      if (opening && thorough) this.#follow(this.#options.changedBy(opening));
       this.#failure = undefined;
       return undefined;
     } catch (error) {
