@@ -12,6 +12,9 @@ function parseKey(key: string): string[] {
   if (path.length === 0 || /[^.]/.test(key.replace(part, ''))) {
     throw new Refusal(`"${key}" is not a key. Write it like budgets.cost or 'modelPinnedEfforts["gpt-5.5"]'.`);
   }
+  // "gpt-5.5" would otherwise be read as two names.
+  const split = /^([^[\]"]*)\.([^.[\]"]*\d\.\d[^.[\]"]*)(.*)$/.exec(key);
+  if (split) throw new Refusal(`A name with a dot in it needs brackets: '${split[1]}["${split[2]}"]${split[3]}'.`);
   return path;
 }
 
