@@ -1,8 +1,10 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import type { z } from 'zod';
 import { Config, FORMAT_VERSION, Provider } from '../contract/config.ts';
 import { messageOf, Refusal } from '../contract/refusal.ts';
 import { isObject, type JsonObject, type JsonText } from './json-text.ts';
+
+const MAX_BYTES = 8 * 2 ** 20;
 
 export interface Fault {
   path: (string | number)[];
@@ -11,7 +13,10 @@ export interface Fault {
 
 /** The text of a settings file; a missing file is an empty one. A byte order mark stays, so that a write keeps it. */
 export function readText(path: string): string {
-  if (!existsSync(path)) return '';
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) return '';
+  if (!stats.isFile()) throw new Refusal('it is not a file');
+  if (stats.size > MAX_BYTES) throw new Refusal('it is larger than 8 MiB');
   const bytes = readFileSync(path);
   try {
     return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);

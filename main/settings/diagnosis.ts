@@ -29,7 +29,7 @@ const Event = z.object({
   response: z.object({ error: Said.nullish(), usage: z.object({ input_tokens: z.number() }).nullish() }).optional(),
 });
 
-export interface Bench {
+interface Route {
   settings: Settings;
   env: NodeJS.ProcessEnv;
   /** The proxy's `/v1` base. */
@@ -40,8 +40,8 @@ export interface Bench {
 const check = (name: string, status: Check['status'], detail: string): Check => ({ name, status, detail });
 
 /** Finds out whether a seat could work on a model, by going the same way: through the proxy, with a tool on offer. */
-export async function diagnose(bench: Bench, source: Source, name?: string): Promise<Check[]> {
-  const { settings, env } = bench;
+export async function diagnose(route: Route, source: Source, name?: string): Promise<Check[]> {
+  const { settings, env } = route;
   if (source.problem) return [check('Settings', 'failed', source.problem)];
   if (source.provider.disabled) return [check('Settings', 'failed', 'It is off. Turn it on first.')];
   const first = settings.models().find(({ provider }) => provider === source.id);
@@ -53,13 +53,13 @@ export async function diagnose(bench: Bench, source: Source, name?: string): Pro
     );
     return [check('Models', 'failed', detail)];
   }
-  const checks = await tryModel(bench, model);
+  const checks = await tryModel(route, model);
   if (checks[0]?.status === 'failed') checks.push(...(await lookForCause(source, model, env)));
   if (source.keys.length > 1) checks.push(...(await checkPool(source, env)));
   return checks;
 }
 
-async function tryModel({ proxyUrl, token, env }: Bench, model: Model): Promise<Check[]> {
+async function tryModel({ proxyUrl, token, env }: Route, model: Model): Promise<Check[]> {
   const started = performance.now();
   const signal = AbortSignal.timeout(TIMEOUT_MS);
   const body = JSON.stringify({

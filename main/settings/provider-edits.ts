@@ -14,7 +14,19 @@ import type { Settings } from './settings.ts';
 /** Merges into a provider's entry. A detected provider has none yet, so it gets one that means the same. */
 export function updateProvider(settings: Settings, source: Source, patch: JsonObject, rest?: JsonObject): void {
   const entry = source.origin === 'config' ? patch : { ...source.written, ...patch };
-  settings.update({ providers: { [source.id]: entry }, ...rest });
+  settings.update({ providers: { [source.id]: entry }, ...keepingDefault(settings, source.id, entry), ...rest });
+}
+
+/**
+ * With no `defaultProvider`, an entry in config.json comes before a detected provider. Writing one must not move new
+ * seats to it unasked, and neither may a provider stay the default once it is off or gone.
+ */
+function keepingDefault(settings: Settings, id: string, entry: JsonObject | null): JsonObject {
+  const { defaultProvider, providers } = settings.config;
+  if (!entry || entry.disabled) return defaultProvider === id ? { defaultProvider: null } : {};
+  if (defaultProvider || Object.hasOwn(providers, id)) return {};
+  const current = settings.findDefault()?.provider;
+  return current && current !== id && !Object.hasOwn(providers, current) ? { defaultProvider: current } : {};
 }
 
 /** Stores a key for an edit, and takes it back if the edit is refused. */
@@ -41,8 +53,10 @@ export function addProvider(settings: Settings, env: NodeJS.ProcessEnv, draft: I
   const variable = preset && variableFor(preset, env);
   const key = draft.key ?? (variable && `$${variable}`);
   if (!key && preset && !local) throw new Refusal(`${preset.name} needs an API key.`);
-  const save = (apiKey?: string) =>
-    settings.update({ providers: { [id]: { adapter, baseUrl, apiKey, authMode: local ? 'local' : undefined } } });
+  const save = (apiKey?: string) => {
+    const entry = { adapter, baseUrl, apiKey, authMode: local ? 'local' : undefined };
+    settings.update({ providers: { [id]: entry }, ...keepingDefault(settings, id, entry) });
+  };
   if (key) withKey(settings, key, save);
   else save();
   return id;
@@ -50,8 +64,7 @@ export function addProvider(settings: Settings, env: NodeJS.ProcessEnv, draft: I
 
 export function removeProvider(settings: Settings, { id, origin }: Source): void {
   if (origin !== 'config') throw new Refusal(`"${id}" is not in config.json, so it can only be turned off.`);
-  const wasDefault = settings.config.defaultProvider === id;
-  settings.update({ providers: { [id]: null }, defaultProvider: wasDefault ? null : undefined });
+  settings.update({ providers: { [id]: null }, ...keepingDefault(settings, id, null) });
 }
 
 export function addKey(settings: Settings, source: Source, key: string, label?: string): void {

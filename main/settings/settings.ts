@@ -13,7 +13,7 @@ import { HIDDEN, redact } from './redact.ts';
 import { type SecretCipher, Secrets } from './secrets.ts';
 
 /** Polling sees every way of saving a file: in place, by rename, through a link, on a network drive. */
-const POLL_MS = 400;
+const POLL_MS = 250;
 
 export interface SettingsOptions {
   home: string;
@@ -148,6 +148,16 @@ export class Settings {
   defaultModel(): string {
     if (this.problem && this.text === undefined) throw new Refusal(this.problem);
     return this.directory.defaultModel();
+  }
+
+  /** Undefined where `defaultModel` refuses. */
+  findDefault(): Model | undefined {
+    try {
+      return this.model(this.defaultModel());
+    } catch (error) {
+      if (error instanceof Refusal) return undefined;
+      throw error;
+    }
   }
 
   close(): void {

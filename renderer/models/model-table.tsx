@@ -3,7 +3,7 @@ import { useState } from 'react';
 import { formatTokens, plural } from '../../main/contract/format.ts';
 import { messageOf } from '../../main/contract/refusal.ts';
 import type { ModelRow, ProviderView } from '../../main/contract/settings.ts';
-import { engine, useQuery } from '../engine.ts';
+import { engine, useEvent, useQuery } from '../engine.ts';
 import { Button, IconButton } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { Loaded, Notice } from '../ui/feedback.tsx';
@@ -24,6 +24,7 @@ export function ModelTable({ provider, warning }: { provider: ProviderView; warn
   const [failure, setFailure] = useState(warning);
   const [dialog, setDialog] = useState<ModelRow | 'add'>();
   const close = () => setDialog(undefined);
+  useEvent('settings.changed', () => setFailure(null));
 
   async function fetchList() {
     setFetching(true);

@@ -3,7 +3,7 @@ import { useState } from 'react';
 import type { ProvidersView } from '../../main/contract/settings.ts';
 import { engine, useQuery } from '../engine.ts';
 import { Button } from '../ui/button.tsx';
-import { Loaded, Notice } from '../ui/feedback.tsx';
+import { Loaded } from '../ui/feedback.tsx';
 import { ModelPicker } from '../ui/model-picker.tsx';
 import { Screen, SettingRow } from '../ui/screen.tsx';
 import { attempt } from '../ui/toast.tsx';
@@ -21,10 +21,13 @@ export function ModelsScreen() {
   const [chosen, setChosen] = useState<{ id: string; warning?: string | null }>();
   const close = () => setDialog(undefined);
 
+  const all = providers.data?.providers ?? [];
+  const shown = all.find(({ id }) => id === chosen?.id) ?? all.find(({ problem }) => !problem) ?? all[0];
+  const warning = shown?.id === chosen?.id ? chosen?.warning : undefined;
+  // An edit may reorder the list, and the panel must not change under the person's hand.
+  if (shown && !chosen) setChosen({ id: shown.id });
+
   function body({ providers, keyStorage }: ProvidersView) {
-    const shown =
-      providers.find(({ id }) => id === chosen?.id) ?? providers.find(({ problem }) => !problem) ?? providers[0];
-    const warning = shown?.id === chosen?.id ? chosen?.warning : undefined;
     return (
       <div className={styles.columns}>
         <div className={styles.side}>
@@ -52,11 +55,6 @@ export function ModelsScreen() {
         </>
       }
     >
-      {settings?.problem && (
-        <Notice tone="error" title="Settings cannot be changed" className={styles.problem}>
-          {settings.problem}
-        </Notice>
-      )}
       <DefaultModel />
       <Loaded query={providers}>{body}</Loaded>
       {dialog === 'add' && providers.data && (

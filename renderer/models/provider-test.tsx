@@ -1,7 +1,7 @@
 import { CircleAlert, CircleCheck, Play, TriangleAlert } from 'lucide-react';
 import { useState } from 'react';
 import type { Check } from '../../main/contract/codex.ts';
-import { engine } from '../engine.ts';
+import { engine, useEvent } from '../engine.ts';
 import { Button } from '../ui/button.tsx';
 import { Spinner } from '../ui/marks.tsx';
 import { useModels } from '../ui/model-picker.tsx';
@@ -23,6 +23,8 @@ export function ProviderTest({ provider }: { provider: string }) {
   const [chosen, setChosen] = useState<string>();
   const [result, setResult] = useState<Check[] | 'running'>();
   const name = names.find((each) => each === chosen) ?? names[0];
+  // A verdict is about the settings that it was reached on.
+  useEvent('settings.changed', () => result !== 'running' && setResult(undefined));
 
   async function run() {
     setResult('running');

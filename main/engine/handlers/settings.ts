@@ -1,10 +1,6 @@
 import type { Handlers } from '../../contract/command.ts';
-import { messageOf, Refusal } from '../../contract/refusal.ts';
+import { messageOf } from '../../contract/refusal.ts';
 import type { SettingsView, settingsCommands } from '../../contract/settings.ts';
-import { detect } from '../../settings/detect.ts';
-import { diagnose } from '../../settings/diagnosis.ts';
-import { listModels } from '../../settings/discovery.ts';
-import { importOpencodex } from '../../settings/import.ts';
 import { presetsFor } from '../../settings/presets.ts';
 import * as edits from '../../settings/provider-edits.ts';
 import { viewModels, viewProvider } from '../../settings/provider-views.ts';
@@ -21,15 +17,6 @@ export function settingsHandlers(services: Services): Handlers<typeof settingsCo
     return { config: withoutSecrets(settings.config), problem: settings.problem, home };
   }
 
-  function defaultModel(): string | null {
-    try {
-      return settings.defaultModel();
-    } catch (error) {
-      if (error instanceof Refusal) return null;
-      throw error;
-    }
-  }
-
   /** An edit starts from the file as it is now, not as it was at the last poll. */
   function source(id: string) {
     settings.refresh();
@@ -37,6 +24,7 @@ export function settingsHandlers(services: Services): Handlers<typeof settingsCo
   }
 
   async function discover(id: string) {
+    const { listModels } = await import('../../settings/discovery.ts');
     const asked = source(id);
     const models = await listModels(asked, { env });
     settings.setListing(asked, models);
@@ -49,14 +37,20 @@ export function settingsHandlers(services: Services): Handlers<typeof settingsCo
       settings.update(patch);
       return view();
     },
-    'settings.import': ({ path, dryRun }) => importOpencodex(settings, services, path, dryRun),
+    async 'settings.import'({ path, dryRun }) {
+      const { importOpencodex } = await import('../../settings/import.ts');
+      return importOpencodex(settings, services, path, dryRun);
+    },
 
     'providers.list': () => ({
       providers: settings.directory.listedSources().map((each) => viewProvider(settings, each)),
       presets: presetsFor(env).map((preset) => ({ ...preset, keyFound: variableFor(preset, env) ?? null })),
       keyStorage: settings.secrets.storage,
     }),
-    'providers.detect': () => detect(settings, env),
+    async 'providers.detect'() {
+      const { detect } = await import('../../settings/detect.ts');
+      return detect(settings, env);
+    },
     async 'providers.add'(draft) {
       const id = edits.addProvider(settings, env, draft);
       return { id, warning: await discover(id).then(() => null, messageOf) };
@@ -67,12 +61,14 @@ export function settingsHandlers(services: Services): Handlers<typeof settingsCo
     'providers.removeKey': ({ provider, id }) => edits.removeKey(settings, source(provider), id),
     'providers.discover': ({ provider }) => discover(provider),
     'providers.models': ({ provider }) => viewModels(settings, source(provider)),
-    'providers.test': async ({ provider, name }) =>
-      diagnose({ settings, env, token, proxyUrl: await proxy.url() }, source(provider), name),
+    async 'providers.test'({ provider, name }) {
+      const { diagnose } = await import('../../settings/diagnosis.ts');
+      return diagnose({ settings, env, token, proxyUrl: await proxy.url() }, source(provider), name);
+    },
 
     'models.list'() {
       settings.refresh();
-      return { models: settings.models(), defaultModel: defaultModel() };
+      return { models: settings.models(), defaultModel: settings.findDefault()?.id ?? null };
     },
     'models.setDefault': ({ model }) => edits.setDefaultModel(settings, model),
     'models.enable': ({ provider, name, enabled }) => edits.enableModel(settings, source(provider), name, enabled),

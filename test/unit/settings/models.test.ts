@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import published from '../../../main/settings/context-windows.json';
 import { CODEX_MODELS } from '../../../main/settings/describe-model.ts';
 import { PRESETS } from '../../../main/settings/presets.ts';
+import { addProvider, updateProvider } from '../../../main/settings/provider-edits.ts';
 import { chat, openSettings } from './support.ts';
 
 const [BEST] = CODEX_MODELS;
@@ -74,6 +75,15 @@ describe('the default model', () => {
   test('a chosen default that cannot work is refused rather than swapped', () => {
     const { settings } = openSettings({ defaultProvider: 'b', providers: { a: chat(), b: chat({ apiKey: '$GONE' }) } });
     expect(() => settings.defaultModel()).toThrow('$GONE is not set');
+  });
+
+  test('adding a provider leaves it where it was, and turning its provider off moves it on', () => {
+    const { settings, env } = openSettings(undefined, { env: { XAI_API_KEY: 'the-key' } });
+    const before = settings.defaultModel();
+    addProvider(settings, env, { preset: 'groq', key: 'another-key' });
+    expect(settings.defaultModel()).toBe(before);
+    updateProvider(settings, settings.source('xai'), { disabled: true });
+    expect(settings.defaultModel()).toMatch(/^groq\//);
   });
 
   test('an added provider answers, but is never listed or the default', () => {
