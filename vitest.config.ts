@@ -25,6 +25,7 @@ export default defineConfig({
       // The rest run only when asked for.
       tier('live', 600, whole),
       tier('package', 900, { ...whole, ...patient }),
+      tier('screenshots', 600, { ...whole, ...patient }),
       tier('bench', 1_800, { ...whole, ...patient, include: ['test/bench/*.bench.ts'] }),
     ],
   },

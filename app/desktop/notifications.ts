@@ -35,7 +35,8 @@ export function notifyOfRooms(api: Api, activity: Activity, window: MainWindow):
     state.seq = line.seq;
     if (line.kind === 'said') state.words = line.from === PERSON ? '' : `${line.from}: ${line.text}`;
     if (line.kind === 'ended') state.words = line.failure?.message ?? '';
-    if (line.kind === 'paused' && line.pause.cause !== 'person') notify(room, 'is paused', line.pause.reason);
+    if (line.kind === 'paused' && !['person', 'held'].includes(line.pause.cause))
+      notify(room, 'is paused', line.pause.reason);
     if (line.kind === 'closed' && line.outcome !== 'cancelled') notify(room, HEADLINES[line.outcome], state.words);
   }
 
