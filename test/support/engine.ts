@@ -16,6 +16,11 @@ export function startEngine(sandbox) {
   };
   cleanUp(close);
 
+  return { ...engine, close, events, ...roomsOf(engine, sandbox) };
+}
+
+/** Ways to work with the rooms of an engine, in this process or in another. */
+export function roomsOf(engine, sandbox) {
   /** Resolves with the room's view once `test` holds for it. */
   const until = (room, test) =>
     new Promise((resolve, reject) => {
@@ -54,9 +59,6 @@ export function startEngine(sandbox) {
   }
 
   return {
-    ...engine,
-    close,
-    events,
     inRoom,
     createRoom: async (agents, more = {}) =>
       inRoom((await engine.call('room.create', { workspace: sandbox.workspace, agents, ...more })).id),

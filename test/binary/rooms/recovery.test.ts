@@ -29,7 +29,7 @@ test('two seats that answer each other for ever are paused by the defaults, and 
 
 test('Continue picks up a pass that a cost budget left unfinished, and sends nothing twice', async () => {
   const { room, providers } = await startRoom(
-    { lead: inTurn({ ...read, usage: { input: 0, output: 700_000 } }, { text: 'Done.' }) },
+    { lead: inTurn({ ...read, usage: { input: 0, output: 70_000 } }, { text: 'Done.' }) },
     { files },
   );
   await room.call('room.configure', { settings: { budgets: { cost: 1 } } });

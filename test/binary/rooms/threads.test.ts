@@ -41,7 +41,7 @@ test('one seat works through every dialect in one thread, changing provider each
   const providers = await Promise.all(adapters.map((adapter) => startProvider(adapter, worker)));
   for (const provider of providers) cleanUp(() => provider.close());
   const config = {
-    providers: Object.fromEntries(adapters.map((adapter, index) => [`p${index}`, providers[index].config])),
+    providers: Object.fromEntries(providers.map(({ config }, index) => [`p${index}`, config])),
   };
   const room = await startEngine(makeSandbox({ config, files })).createRoom([
     { name: 'lead', model: 'p0/m', effort: 'high' },
