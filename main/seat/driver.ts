@@ -7,7 +7,7 @@ import type { Bench } from '../workspace/workspaces.ts';
 import { Activation, type Equipment } from './activation.ts';
 import { instructionsFor } from './instructions.ts';
 import { ROOM_TOOLS, SEATING_TOOLS, say } from './room-tools.ts';
-import { SeatThread, toolsDigest } from './seat-thread.ts';
+import { SeatThread } from './seat-thread.ts';
 import type { Table } from './table.ts';
 
 const UNLOAD_AFTER_MS = 10 * 60_000;
@@ -92,7 +92,8 @@ export class Driver {
     const plain = [...ROOM_TOOLS, ...bench.tools];
     const seating = [...plain, ...SEATING_TOOLS];
     // Seating the last of the reserve must not cost the seat its thread.
-    const seats = reserve(state).length > 0 || this.#thread.kept?.tools === toolsDigest(seating, agent.delegate);
+    const seats =
+      reserve(state).length > 0 || this.#thread.kept?.tools === this.#thread.digestOf({ agent, tools: seating });
     const instructions = instructionsFor(agent, projectNotes(root));
     return {
       agent,

@@ -3,6 +3,7 @@ import { Thread } from '../codex/thread.ts';
 import type { ThreadListener } from '../codex/thread-switchboard.ts';
 import type { Agent } from '../contract/agent.ts';
 import type { SeatCaller } from '../proxy/caller.ts';
+import { seatSurface } from '../proxy/policy/codex-config.ts';
 import { digestOf } from '../store/journal.ts';
 import { dropThread, type KeptThread, keepThread, keptThread } from '../store/threads.ts';
 import { ROOM_TOOLS, SEATING_TOOLS, type SeatTool } from './room-tools.ts';
@@ -21,9 +22,6 @@ export interface Setup {
   instructions: string;
   tools: readonly SeatTool[];
 }
-
-export const toolsDigest = (tools: readonly SeatTool[], delegate: boolean): string =>
-  digestOf([tools.map(specOf), delegate]);
 
 /** A seat's Codex thread over its whole life: started, reloaded with new options, resumed after a restart, replaced. */
 export class SeatThread {
@@ -67,6 +65,12 @@ export class SeatThread {
     return this.#loaded?.thread;
   }
 
+  /** What Codex fixes for a thread's life: its tools, and which set of collaboration tools joins them. */
+  digestOf({ agent, tools }: Pick<Setup, 'agent' | 'tools'>): string {
+    const { settings } = this.#table.parts;
+    return digestOf([tools.map(specOf), agent.delegate && seatSurface(settings.config, settings.model(agent.model))]);
+  }
+
   async open(setup: Setup, trace: Trace): Promise<Thread> {
     const { codex, settings } = this.#table.parts;
     const { agent, instructions, tools } = setup;
@@ -77,7 +81,7 @@ export class SeatThread {
       dynamicTools: tools.map(specOf),
       ephemeral: !this.#lasting,
     };
-    if (this.kept && this.kept.tools !== toolsDigest(tools, agent.delegate)) this.discard('Its tools changed.');
+    if (this.kept && this.kept.tools !== this.digestOf(setup)) this.discard('Its tools changed.');
     if (
       this.kept &&
       this.kept.model !== agent.model &&
@@ -122,7 +126,7 @@ export class SeatThread {
     const { thread } = this;
     const setup = this.#setup;
     if (!thread || !setup || this.#whyAfresh || !(this.kept || 'briefing' in change)) return;
-    const { model, delegate } = setup.agent;
+    const { model } = setup.agent;
     this.kept = {
       id: thread.id,
       briefing: '',
@@ -130,7 +134,7 @@ export class SeatThread {
       ...this.kept,
       ...change,
       model,
-      tools: this.kept?.tools ?? toolsDigest(setup.tools, delegate),
+      tools: this.kept?.tools ?? this.digestOf(setup),
     };
     if (this.#lasting) keepThread(this.#table.parts.database, this.#table.id, this.#seat, this.kept);
   }

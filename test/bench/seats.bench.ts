@@ -32,7 +32,13 @@ function loneCodex(provider) {
   return {
     codex,
     async activate() {
-      const options = await codex.threadOptions({ model: 'p/m', effort: null, reasoningSummary: 'auto', token: '', delegation: null });
+      const options = await codex.threadOptions({
+        model: 'p/m',
+        effort: null,
+        reasoningSummary: 'auto',
+        token: '',
+        delegation: null,
+      });
       options.config['model_providers.roundtable.experimental_bearer_token'] = provider.config.apiKey;
       const params = { ...options, baseInstructions: 'Work.', dynamicTools: ROOM_TOOLS.map(specOf) };
       const thread = await Thread.start(await codex.server(), params, { onEvent() {}, onToolCall() {} });
@@ -55,9 +61,7 @@ test("from one seat's say to the next seat's request", async () => {
     frames.join(''),
   ];
   const lead = await scripted('openai-chat', ({ last }) =>
-    last.includes('Hand it on')
-      ? { ...calls('say', { to: ['next'], text: 'Yours' }), edit }
-      : {},
+    last.includes('Hand it on') ? { ...calls('say', { to: ['next'], text: 'Yours' }), edit } : {},
   );
   const next = await scripted('openai-chat', () => {
     samples.push(performance.now() - saidAt);
@@ -71,7 +75,10 @@ test("from one seat's say to the next seat's request", async () => {
   const lone = loneCodex(direct);
 
   for (let round = 0; round < ROUNDS; round++) {
-    const room = await served.createRoom([{ name: 'lead', model: 'lead/m' }, { name: 'next', model: 'next/m' }]);
+    const room = await served.createRoom([
+      { name: 'lead', model: 'lead/m' },
+      { name: 'next', model: 'next/m' },
+    ]);
     for (samples of [first, later]) await room.ask('Hand it on');
     await room.call('room.delete');
     startedAt = performance.now();
@@ -79,8 +86,16 @@ test("from one seat's say to the next seat's request", async () => {
     await lone.codex.restart('Next round.');
   }
   expect([first.length, later.length, cold.length]).toEqual([ROUNDS, ROUNDS, ROUNDS]);
-  const row = (seat, times) => ({ seat, 'Roundtable ms': median(times), 'new process ms': median(cold), ratio: median(cold) / median(times) });
-  report(`From a say to the next seat's request, median of ${ROUNDS}`, [row('first activation', first), row('later activation', later)]);
+  const row = (seat, times) => ({
+    seat,
+    'Roundtable ms': median(times),
+    'new process ms': median(cold),
+    ratio: median(cold) / median(times),
+  });
+  report(`From a say to the next seat's request, median of ${ROUNDS}`, [
+    row('first activation', first),
+    row('later activation', later),
+  ]);
 });
 
 test(`memory of Codex with ${SEATS} working seats`, async () => {
@@ -90,7 +105,10 @@ test(`memory of Codex with ${SEATS} working seats`, async () => {
   const room = await served.createRoom(Array.from({ length: SEATS }, (_, n) => ({ name: `seat${n}` })));
   await room.send('@all go');
   await expect.poll(() => shared.requests.length, { timeout: 120_000 }).toBe(SEATS);
-  const total = (pid) => descendantsOf(pid).filter(isCodex).reduce((sum, codex) => sum + pssOf(codex.pid), 0);
+  const total = (pid) =>
+    descendantsOf(pid)
+      .filter(isCodex)
+      .reduce((sum, codex) => sum + pssOf(codex.pid), 0);
   const one = total(served.child.pid);
   // The two must not share the binary's pages.
   served.child.kill('SIGKILL');
@@ -101,5 +119,7 @@ test(`memory of Codex with ${SEATS} working seats`, async () => {
     await expect.poll(() => apart.requests.length).toBe(n);
   }
   const many = total(process.pid);
-  report(`PSS of Codex with ${SEATS} working seats`, [{ 'one process MB': one, [`${SEATS} processes MB`]: many, ratio: many / one }]);
+  report(`PSS of Codex with ${SEATS} working seats`, [
+    { 'one process MB': one, [`${SEATS} processes MB`]: many, ratio: many / one },
+  ]);
 });

@@ -32,9 +32,12 @@ function footprint({ child }) {
 }
 
 function work({ system, last, messages }) {
-  if (messages.at(-1).role === 'tool') return last.startsWith('Sent as') ? {} : { thinking: 'Fine.', text: 'It reads well.' };
+  if (messages.at(-1).role === 'tool')
+    return last.startsWith('Sent as') ? {} : { thinking: 'Fine.', text: 'It reads well.' };
   if (!system.includes('Your name is lead')) return calls('read', { path: 'a.txt' });
-  return last.includes('Look into it') ? calls('say', { to: ['b', 'c', 'd'], text: 'Read a.txt' }) : { text: 'Thank you.' };
+  return last.includes('Look into it')
+    ? calls('say', { to: ['b', 'c', 'd'], text: 'Read a.txt' })
+    : { text: 'Thank you.' };
 }
 
 test('32 seats in 8 rooms, on providers that fail and a Codex that is killed', async () => {
@@ -51,7 +54,10 @@ test('32 seats in 8 rooms, on providers that fail and a Codex that is killed', a
   const served = await startServed(makeSandbox({ config, files: { 'a.txt': 'Some text.\n' } }));
   const rooms = [];
   for (let n = 0; n < ROOMS; n++) {
-    const seats = ['lead', 'b', 'c', 'd'].map((name, index) => ({ name, model: `p${(n + index) % providers.length}/m` }));
+    const seats = ['lead', 'b', 'c', 'd'].map((name, index) => ({
+      name,
+      model: `p${(n + index) % providers.length}/m`,
+    }));
     rooms.push(await served.createRoom(seats));
   }
   // A stalled provider is waited on for ten minutes, so here it is the next kill that frees its seat.
@@ -77,8 +83,6 @@ test('32 seats in 8 rooms, on providers that fail and a Codex that is killed', a
   const usages = (await Promise.all(rooms.map((room) => room.call('room.exchanges')))).flat().map(({ usage }) => usage);
   const sum = (items, of) => items.reduce((total, item) => total + of(item), 0);
   const seen = sum(providers, ({ requests }) => requests.length);
-  const rows = await served.api.call('usage.requests', { limit: 5_000 });
-  const done = rows.filter(({ state }) => state === 'done');
   const totals = {
     ...outcomes,
     faults,
@@ -86,7 +90,7 @@ test('32 seats in 8 rooms, on providers that fail and a Codex that is killed', a
     'provider requests': seen,
     'ledger rows': sum(usages, ({ requests }) => requests),
     'provider output': sum(providers, ({ totals }) => totals.output),
-    'ledger output': sum(done, ({ output }) => output),
+    'ledger output': sum(usages, ({ output }) => output),
   };
   report('Soak', [totals]);
   report('Soak, at rest after each third round', samples);
@@ -98,10 +102,15 @@ test('memory after 2,000 exchanges, against after 200', async () => {
   const provider = await startProvider('openai-chat', ({ tools, raw }) => {
     // Nothing is kept here, and the reported size makes Codex compact as it would on a real model.
     provider.requests.length = 0;
-    return { text: tools.length > 0 ? 'An answer of the usual length. '.repeat(12) : 'A summary.', usage: { input: raw.length >> 2 } };
+    return {
+      text: tools.length > 0 ? 'An answer of the usual length. '.repeat(12) : 'A summary.',
+      usage: { input: raw.length >> 2 },
+    };
   });
   cleanUp(() => provider.close());
-  const served = await startServed(makeSandbox({ config: { providers: { p: { ...provider.config, contextWindow: 32_000 } } } }));
+  const served = await startServed(
+    makeSandbox({ config: { providers: { p: { ...provider.config, contextWindow: 32_000 } } } }),
+  );
   const room = await served.createRoom([{ name: 'lead' }]);
   const samples = [];
   for (let n = 1; n <= 2_000; n++) {

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { startServed } from '../../support/served.ts';
 import { calls } from '../../support/engine.ts';
 import { descendantsOf, isCodex, stillRunning } from '../../support/processes.ts';
 import { startProvider } from '../../support/provider.ts';
 import { seeded } from '../../support/random.ts';
 import { cleanUp, makeSandbox } from '../../support/sandbox.ts';
+import { startServed } from '../../support/served.ts';
 
 const KILLS = 50;
 
@@ -14,12 +14,18 @@ function script({ system, last, messages }) {
   const isResult = messages.at(-1).role === 'tool';
   const task = last.match(/task \d+/g)?.at(-1);
   if (system.includes('Your name is helper')) {
-    return isResult ? { text: 'Written.', paceMs: 5 } : calls('write', { path: `${messages.length}.txt`, content: 'x' });
+    return isResult
+      ? { text: 'Written.', paceMs: 5 }
+      : calls('write', { path: `${messages.length}.txt`, content: 'x' });
   }
   if (isResult) return {};
   if (!task) return { text: 'All done.', paceMs: 5 };
   const bash = { name: 'bash', input: { command: 'sleep 0.2', wait: 5 } };
-  return { thinking: 'Hand it on.', paceMs: 5, calls: [bash, { name: 'say', input: { to: ['helper'], text: 'Write it' } }] };
+  return {
+    thinking: 'Hand it on.',
+    paceMs: 5,
+    calls: [bash, { name: 'say', input: { to: ['helper'], text: 'Write it' } }],
+  };
 }
 
 test(`${KILLS} SIGKILLs of the app or of Codex lose and double no message, and leave no seat working and no process`, async () => {
@@ -33,7 +39,11 @@ test(`${KILLS} SIGKILLs of the app or of Codex lose and double no message, and l
     return { child, ended, call: (name, input = {}) => api.call(name, { room: 'kills', ...input }) };
   }
   let app = await launch();
-  await app.call('room.create', { name: 'kills', workspace: sandbox.workspace, agents: [{ name: 'lead' }, { name: 'helper' }] });
+  await app.call('room.create', {
+    name: 'kills',
+    workspace: sandbox.workspace,
+    agents: [{ name: 'lead' }, { name: 'helper' }],
+  });
 
   const acknowledged = new Map();
   const killed = { app: 0, codex: 0, whileWorking: 0 };
@@ -62,9 +72,13 @@ test(`${KILLS} SIGKILLs of the app or of Codex lose and double no message, and l
   }
 
   await app.call('room.send', { key: 'last', text: 'Finish up' });
-  await expect.poll(() => app.call('room.get'), { timeout: 90_000 }).toMatchObject({ busy: false, exchange: { outcome: 'complete' } });
+  await expect
+    .poll(() => app.call('room.get'), { timeout: 90_000 })
+    .toMatchObject({ busy: false, exchange: { outcome: 'complete' } });
   const lines = await app.call('room.lines', { limit: 5_000 });
-  expect(lines.filter(({ text }) => text?.startsWith('task')).map(({ text, seq }) => [text, seq])).toEqual([...acknowledged]);
+  expect(lines.filter(({ text }) => text?.startsWith('task')).map(({ text, seq }) => [text, seq])).toEqual([
+    ...acknowledged,
+  ]);
   expect(provider.refused).toEqual([]);
   expect(Math.min(...Object.values(killed))).toBeGreaterThan(10);
 }, 400_000);
