@@ -1,0 +1,94 @@
+// Makes the pictures in docs/images: `npm run screenshots`.
+import { cpSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { root } from '../../build/prepare.mjs';
+import { resize } from '../support/app.ts';
+import { startEngine } from '../support/engine.ts';
+import { startProvider } from '../support/provider.ts';
+import { seedLedger } from '../support/requests.ts';
+import { cleanUp, makeSandbox } from '../support/sandbox.ts';
+import { openWindow } from '../support/window.ts';
+import { FILES, OTHER_ROOMS, PROVIDERS, TEAM } from './scene.ts';
+
+async function shoot(page, name, colorScheme) {
+  await page.emulateMedia({ colorScheme });
+  await page.mouse.move(120, 600);
+  await page.getByRole('progressbar', { name: 'Loading', includeHidden: true }).first().waitFor({ state: 'detached' });
+  await page.waitForTimeout(700);
+  expect(await page.locator('body').innerText()).not.toContain('roundtable-');
+  await page.screenshot({ path: join(root, 'docs/images', `${name}.png`) });
+}
+
+async function startProviders() {
+  const providers = {};
+  for (const [id, { adapter, model, script }] of Object.entries(PROVIDERS)) {
+    const { config, close } = await startProvider(adapter, script);
+    cleanUp(close);
+    const local = id === 'ollama';
+    providers[id] = {
+      ...config,
+      models: [model],
+      contextWindow: local ? 32_000 : 200_000,
+      modelCosts: { [model]: local ? { input: 0, output: 0 } : config.modelCosts.m },
+    };
+  }
+  return providers;
+}
+
+test('the welcome screen', async () => {
+  const { page } = await openWindow(makeSandbox({ config: { providers: { ollama: (await startProviders()).ollama } } }));
+  await page.getByText('Set up').waitFor();
+  await shoot(page, 'welcome', 'dark');
+});
+
+test('a room at work, and the other screens', async () => {
+  const config = { providers: await startProviders(), subagentEffortCap: 'medium', budgets: { cost: 2, dailyCost: 20 } };
+  const sandbox = makeSandbox({ config, files: FILES });
+  const folder = (name) => join(sandbox.root, 'code', name);
+  cpSync(sandbox.workspace, folder('ledger-api'), { recursive: true });
+  seedLedger(sandbox.home, { count: 1_800 });
+
+  const engine = startEngine(sandbox);
+  for (const [project, name, message] of OTHER_ROOMS) {
+    mkdirSync(folder(project), { recursive: true });
+    const agents = [{ name: 'lead', model: 'openrouter/kimi-k2' }];
+    await (await engine.createRoom(agents, { name, workspace: folder(project) })).ask(message);
+  }
+  await engine.createRoom(TEAM, { name: 'Webhook retries', workspace: folder('ledger-api') });
+  await engine.close();
+
+  const { app, page, sidebar, log, inspector, send, button, errors } = await openWindow(sandbox);
+  await sidebar.getByTitle('Webhook retries').click();
+  await send('Webhook retries are charging some customers twice. Find the cause and fix it.');
+  await log.getByText('Done').waitFor({ timeout: 90_000 });
+  await send('Close that gap too, and have the tester prove it under load.');
+  await log.getByText('stop one worker mid-charge and check that').waitFor({ timeout: 90_000 });
+  await inspector.getByRole('button', { name: /\(cap\)/ }).first().click();
+  await page.getByRole('textbox', { name: 'Message' }).focus();
+  await shoot(page, 'room', 'dark');
+  await shoot(page, 'room-light', 'light');
+
+  await button('Pause').click();
+  await inspector.getByRole('tab', { name: 'Changes' }).click();
+  await shoot(page, 'changes', 'light');
+
+  await page.getByRole('list', { name: 'Seats' }).getByRole('button').first().click();
+  await shoot(page, 'seat', 'dark');
+  await page.keyboard.press('Escape');
+
+  await resize(app, 640, 480);
+  await shoot(page, 'narrow', 'dark');
+  await resize(app, 1440, 900);
+
+  for (const [screen, theme] of [
+    ['Usage', 'dark'],
+    ['Delegation', 'light'],
+    ['Models', 'dark'],
+  ]) {
+    await sidebar.getByRole('button', { name: screen }).click();
+    await page.getByRole('heading', { name: screen, level: 1 }).waitFor();
+    await shoot(page, screen.toLowerCase(), theme);
+  }
+  expect(errors).toEqual([]);
+});
