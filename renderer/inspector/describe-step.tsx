@@ -8,6 +8,7 @@ import {
   FilePlus2,
   FileText,
   GitFork,
+  Hourglass,
   Inbox,
   Info,
   type LucideIcon,
@@ -49,6 +50,7 @@ const TOOLS: Record<string, [LucideIcon, string, 'prose'?]> = {
   say: [MessageSquare, 'Say', 'prose'],
   schedule: [AlarmClock, 'Schedule', 'prose'],
   spawn_agent: [GitFork, 'Spawn', 'prose'],
+  wait_agent: [Hourglass, 'Wait', 'prose'],
 };
 
 const ENDINGS = { done: 'Finished', cut: 'Stopped', paused: 'Paused', interrupted: 'Interrupted', failed: 'Failed' };

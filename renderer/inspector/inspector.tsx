@@ -3,6 +3,7 @@ import { PanelRight } from 'lucide-react';
 import { useState } from 'react';
 import { formatCost } from '../../main/contract/format.ts';
 import type { ExchangeView, RoomView } from '../../main/contract/rooms.ts';
+import { useChanges } from '../changes/use-changes.ts';
 import { useQuery } from '../engine.ts';
 import { type InspectorTab, inspect, toggleInspector, useNavigation } from '../navigation.ts';
 import { formatClock } from '../time.ts';
@@ -20,8 +21,7 @@ const RoomUsage = lazy(async () => (await import('../usage/room-usage.tsx')).Roo
 export function Inspector({ room }: { room: RoomView }) {
   const tab = useNavigation(({ tab }) => tab);
   const picked = useNavigation(({ exchange }) => exchange) ?? room.exchange?.number;
-  const changes = useQuery('changes.list', picked ? { room: room.id, exchange: picked } : null, ['changes.changed']);
-  const files = changes.data?.files.length;
+  const files = useChanges(room.id, picked ?? 0).data?.files.length;
   return (
     <Tabs.Root
       render={<aside aria-label="Inspector" />}

@@ -49,6 +49,8 @@ export interface Filter {
   keep: number | undefined;
 }
 
+const actor = ({ step }: Row) => (step.subagent ? `${step.seat} / ${step.subagent}` : step.seat);
+
 function wordsOf({ step, result }: Row): string {
   const own = step.kind === 'tool_call' ? `${step.tool} ${step.subject}` : step.kind;
   const model = step.kind === 'request' ? `${step.request.modelAsked} ${step.request.modelSent}` : '';
@@ -70,18 +72,26 @@ export function rowsOf(steps: Step[], { view, seat, query, keep }: Filter): Row[
   const sought = query.trim().toLowerCase();
   const passes = (row: Row) =>
     VIEWS[view](row) && (seat === null || row.step.seat === seat) && (!sought || wordsOf(row).includes(sought));
+  // A cap changes every request of its seat alike, and Activity says so once.
+  const changes = new Map<string, string>();
+  function repeats(row: Row): boolean {
+    if (view !== 'Activity' || row.step.kind !== 'request' || isProblem(row)) return false;
+    const [now, before] = [JSON.stringify(row.step.request.reasons), changes.get(actor(row))];
+    changes.set(actor(row), now);
+    return now === before;
+  }
+
   const rows: Row[] = [];
   function add(parent: number | undefined, depth: number) {
     for (const step of children.get(parent) ?? []) {
       const row: Row = { step, result: results.get(step.id), depth };
-      if (step.id === keep || passes(row)) rows.push(row);
+      if ((!repeats(row) && passes(row)) || step.id === keep) rows.push(row);
       add(step.id, depth + 1);
     }
   }
   add(undefined, 0);
 
   // A sub-agent needs no heading directly under the call that names it.
-  const actor = ({ step }: Row) => (step.subagent ? `${step.seat} / ${step.subagent}` : step.seat);
   rows.forEach((row, place) => {
     const above = rows[place - 1];
     const backUp = above && row.depth < above.depth && row.step.seat === above.step.seat;

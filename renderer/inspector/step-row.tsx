@@ -48,7 +48,7 @@ export const StepRow = memo((props: StepRowProps) => {
         <strong className={tone}>{label}</strong>
         <span className={styles.subject}>{subject}</span>
         <span className={styles.note}>
-          {running ? <Running since={step.at} /> : (note ?? (took > 0 && formatDuration(took)))}
+          {running ? <Running since={step.at} /> : (note ?? (took >= 10 && formatDuration(took)))}
         </span>
       </button>
       {expanded ? (

@@ -48,6 +48,7 @@ export function Feed<Item>({ ref, items, keyOf, following, onFollow, ...props }:
   const list = useRef<VirtuosoHandle>(null);
   const scroller = useRef<HTMLElement>(null);
   const last = useRef({ top: 0, following });
+  const [endInView, setEndInView] = useState(true);
   const firstIndex = useFirstIndex(items, keyOf);
   const indexOf = (key: number) => items.findIndex((item) => keyOf(item) >= key);
   const [start] = useState(() => (props.startAt === undefined ? -1 : indexOf(props.startAt)));
@@ -124,13 +125,15 @@ export function Feed<Item>({ ref, items, keyOf, following, onFollow, ...props }:
         startReached={props.loadOlder}
         endReached={props.loadNewer}
         totalListHeightChanged={() => requestAnimationFrame(keepToEnd)}
+        atBottomThreshold={NEAR_BOTTOM}
+        atBottomStateChange={setEndInView}
         onScroll={onScroll}
         onWheel={touch}
         onTouchMove={touch}
         onKeyDown={touch}
         onPointerDown={touch}
       />
-      {!following && (
+      {!following && (!endInView || props.loadNewer) && (
         <Button icon={ArrowDown} className={styles.jump} onClick={props.onJumpToLatest}>
           Jump to latest
         </Button>

@@ -38,12 +38,7 @@ export function WelcomeScreen() {
             <h2>{host.desktop ? 'Drop' : 'Choose'} a project folder to open a room</h2>
             <p className="muted">Seats read and edit inside it. You can review or undo every exchange.</p>
             <div className={styles.choices}>
-              <Button
-                autoFocus
-                variant="primary"
-                keys={COMMANDS['open-folder'].keys}
-                onClick={COMMANDS['open-folder'].run}
-              >
+              <Button variant="primary" keys={COMMANDS['open-folder'].keys} onClick={COMMANDS['open-folder'].run}>
                 Choose folder
               </Button>
               {recent.map((workspace) => (

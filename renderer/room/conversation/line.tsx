@@ -1,14 +1,16 @@
 import { CircleAlert, CircleCheck, CirclePause, CircleSlash, Info, MessageCircleQuestionMark } from 'lucide-react';
-import { memo, type ReactNode } from 'react';
+import { memo, type ReactNode, use } from 'react';
 import { formatCost, formatDuration, formatTokens } from '../../../main/contract/format.ts';
 import { textOf } from '../../../main/contract/journal.ts';
 import type { Line } from '../../../main/contract/rooms.ts';
 import { totalTokens } from '../../../main/contract/usage.ts';
+import { ExchangeChanges } from '../../changes/exchange-changes.tsx';
 import { inspect, showScreen } from '../../navigation.ts';
 import { COMMANDS } from '../../shell/commands.ts';
 import { formatClock } from '../../time.ts';
 import { Button } from '../../ui/button.tsx';
 import { Notice } from '../../ui/feedback.tsx';
+import { Table } from '../table.ts';
 import styles from './conversation.module.css';
 import { SaidMessage } from './message.tsx';
 
@@ -88,6 +90,7 @@ function ExchangeBar({ line }: { line: Extract<Line, { kind: 'closed' }> }) {
         <span className={styles.tokens}>{formatTokens(totalTokens(usage))} tokens</span>
         <span>{formatCost(usage)}</span>
       </button>
+      <ExchangeChanges room={use(Table).room} exchange={exchange} />
     </fieldset>
   );
 }

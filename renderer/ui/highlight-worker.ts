@@ -9,7 +9,9 @@ export interface Token {
   style: CSSProperties;
 }
 
-const MAX_CHARACTERS = 30_000;
+export type Answer = Token[][] | undefined;
+
+const MAX_CHARACTERS = 100_000;
 const BOLD = 2;
 
 /** Each key is a grammar's name, then the other names and extensions that it serves. */
@@ -54,12 +56,17 @@ const shiki = createHighlighterCoreSync({
   engine: createJavaScriptRegexEngine({ forgiving: true }),
 });
 
-export async function highlight(code: string, language: string): Promise<Token[][] | undefined> {
+async function highlight(code: string, language: string): Promise<Answer> {
   const found = Object.entries(GRAMMARS).find(([names]) => names.split(' ').includes(language.toLowerCase()));
   if (!found || code.length > MAX_CHARACTERS) return undefined;
   const [names, grammar] = found;
   await shiki.loadLanguage(grammar);
-  const lines = shiki.codeToTokensBase(code, { lang: names.split(' ')[0], theme: 'quiet', tokenizeMaxLineLength: 500 });
+  const lines = shiki.codeToTokensBase(code, {
+    lang: names.split(' ')[0],
+    theme: 'quiet',
+    tokenizeMaxLineLength: 500,
+    tokenizeTimeLimit: 5_000,
+  });
   return lines.map((line) =>
     line.map(({ content, offset, color, fontStyle = 0 }) => ({
       text: content,
@@ -68,3 +75,5 @@ export async function highlight(code: string, language: string): Promise<Token[]
     })),
   );
 }
+
+self.onmessage = async ({ data, ports }) => ports[0]?.postMessage(await highlight(data.code, data.language));
