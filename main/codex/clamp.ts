@@ -52,10 +52,8 @@ export function clampEfforts(entries: CatalogEntry[], { path, version }: CodexBi
       default_reasoning_level: entry.default_reasoning_level && highestUpTo(ladder, entry.default_reasoning_level),
     };
   });
-  const notes = [...slugsByLoss].map(
-    ([loss, slugs]) =>
-      `Removed ${loss} from ${slugs.join(', ')}: Codex ${version} at ${path} cannot read such efforts. ` +
-      `Codex ${READS_ANY_EFFORT} or later keeps them.`,
-  );
-  return { models, notes };
+  if (slugsByLoss.size === 0) return { models, notes: [] };
+  const losses = [...slugsByLoss].map(([loss, slugs]) => `Removed ${loss} from ${slugs.join(', ')}.`);
+  const cause = `Codex ${version} at ${path} cannot read efforts above xhigh, as ${READS_ANY_EFFORT} and later can.`;
+  return { models, notes: [[cause, ...losses].join('\n')] };
 }

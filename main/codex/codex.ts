@@ -46,7 +46,7 @@ export class Codex {
   #stopped: Promise<unknown> = Promise.resolve();
   #closed = false;
   /** Catalog files for the present settings, by the model that each must hold. */
-  #catalogs: { config: Config; models: Model[]; files: Map<string | undefined, string> } | undefined;
+  #catalogs: { binary: Probe; config: Config; models: Model[]; files: Map<string | undefined, string> } | undefined;
 
   constructor(options: CodexOptions) {
     this.#options = options;
@@ -146,8 +146,8 @@ export class Codex {
     const signIn = findSignIn(place);
     const signedIn = signIn.kind === 'chatgpt';
     linkSignIn(place, signIn);
-    this.#catalogs = undefined;
-    rmSync(this.#paths.catalogs, { recursive: true, force: true });
+    // Files of an earlier run can go, but a thread that is about to start may name one of this run's.
+    if (!this.#catalogs) rmSync(this.#paths.catalogs, { recursive: true, force: true });
     const server = await startSealed(place, binary, this.#paths.codexHome, {
       model_provider: PROVIDER,
       model_catalog_json: this.#catalogFile(binary),
@@ -161,8 +161,8 @@ export class Codex {
   #catalogFile(binary: Probe, model?: Model): string {
     const { settings } = this.#options;
     const [config, models] = [settings.config, settings.models()];
-    if (this.#catalogs?.config !== config || this.#catalogs.models !== models) {
-      this.#catalogs = { config, models, files: new Map() };
+    if (this.#catalogs?.binary !== binary || this.#catalogs.config !== config || this.#catalogs.models !== models) {
+      this.#catalogs = { binary, config, models, files: new Map() };
     }
     const known = this.#catalogs.files.get(model?.id);
     if (known) return known;

@@ -2,6 +2,7 @@ import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { stringify } from 'smol-toml';
 import writeFileAtomic from 'write-file-atomic';
+import { messageOf, Refusal } from '../contract/refusal.ts';
 import { AppServer } from './app-server.ts';
 import { sealedEnvironment } from './environment.ts';
 import { type Place, paths } from './paths.ts';
@@ -55,11 +56,21 @@ export async function startSealed(place: Place, binary: Probe, codexHome: string
   await writeFileAtomic(join(codexHome, 'config.toml'), `# Roundtable rewrites this file.\n${toml}\n`, {
     fsync: false,
   });
-  return AppServer.start({
-    command: binary.path,
+  try {
     // A key that this Codex does not know would leave a hole in the seal, so it must stop the start.
-    args: ['app-server', '--strict-config'],
-    cwd,
-    env: sealedEnvironment(place.env, codexHome, userHome),
-  });
+    const args = ['app-server', '--strict-config'];
+    return await AppServer.start({
+      command: binary.path,
+      args,
+      cwd,
+      env: sealedEnvironment(place.env, codexHome, userHome),
+    });
+  } catch (error) {
+    const rejected = messageOf(error).match(/config\.toml:\d+:\d+: (.*)/)?.[1];
+    if (!rejected || binary.source === 'bundled') throw error;
+    throw new Refusal(
+      `Codex ${binary.version} at ${binary.path} cannot be sealed for seats (${rejected}). ` +
+        `Leave out ${binary.source} to use the bundled one.`,
+    );
+  }
 }

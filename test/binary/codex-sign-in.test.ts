@@ -8,7 +8,7 @@ import { makeSandbox } from '../support/sandbox.ts';
 
 const GPT = 'gpt-5.5';
 const config = { providers: { p: { adapter: 'openai-chat', baseUrl: 'http://127.0.0.1:1/v1', models: ['m'] } } };
-let chatgpt;
+let chatgpt: Awaited<ReturnType<typeof startChatgpt>>;
 
 async function start({ account = undefined, env = {} } = {}) {
   chatgpt = await startChatgpt();

@@ -47,7 +47,7 @@ test.each(['0.99.0', '0.137.9', '0.138.0-alpha.1'])('Codex %s gets only the effo
     ['', null],
   ]);
   expect(catalog.notes).toEqual([
-    expect.stringContaining(`Removed max, ultra from combo/c, p/top: Codex ${version} at /opt/codex`),
+    expect.stringMatching(`^Codex ${version} at /opt/codex .*\nRemoved max, ultra from combo/c, p/top.$`),
   ]);
   expect(JSON.stringify(seatCatalog(binary(version), config, models).models)).not.toMatch(/"(max|ultra)"/);
 });
