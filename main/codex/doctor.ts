@@ -58,9 +58,8 @@ export function checkModels(settings: Settings): Finding {
   }
 }
 
-export function checkSignIn({ kind, detail, email }: Account): Finding {
-  if (kind === 'keyring') return { detail: 'Seats have no sign-in.', warnings: [detail] };
-  return { detail: email ? `${email}. ${detail}` : detail };
+export function checkSignIn({ kind, detail }: Account): Finding {
+  return kind === 'keyring' ? { detail: 'Seats have no sign-in.', warnings: [detail] } : { detail };
 }
 
 /** Starts the seats' Codex, which proves that it takes the seal and the catalog. */
@@ -83,6 +82,12 @@ export async function checkSeatCodex(place: Place, settings: Settings, codex: Co
   } catch (error) {
     throw new Error([detail, ...warnings, messageOf(error)].join('\n'));
   }
+}
+
+export function checkSandbox(kind: string | undefined): Finding {
+  if (kind) return { detail: `Commands run in ${kind === 'codex' ? "Codex's sandbox" : kind}.` };
+  const fix = process.platform === 'linux' ? ' Install bubblewrap, or allow unprivileged user namespaces.' : '';
+  return { detail: 'None works on this system.', warnings: [`Commands run unconfined, once you approve.${fix}`] };
 }
 
 function rolesThatCodexSkips(folder: string): string[] {

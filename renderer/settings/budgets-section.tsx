@@ -8,7 +8,7 @@ import styles from './settings.module.css';
 const ROWS: { key: keyof Budgets; label: string; hint: string; unit: string }[] = [
   { key: 'dailyCost', label: 'Daily cost', hint: 'Billed money, over all rooms.', unit: 'dollars a day' },
   { key: 'cost', label: 'Cost', hint: 'Plans and local models are not billed.', unit: 'dollars an exchange' },
-  { key: 'tokens', label: 'Unbilled tokens', hint: 'Uncached, on a plan or at no known price.', unit: 'an exchange' },
+  { key: 'tokens', label: 'Unbilled tokens', hint: 'Uncached: on a plan, or unpriced.', unit: 'an exchange' },
   { key: 'requests', label: 'Model requests', hint: "Sub-agents' requests count too.", unit: 'an exchange' },
   { key: 'agentMessages', label: 'Agent messages', hint: 'Stops seats that talk in circles.', unit: 'since you spoke' },
   { key: 'subagents', label: 'Sub-agents', hint: 'Spawned by all seats together.', unit: 'an exchange' },

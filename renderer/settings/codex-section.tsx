@@ -41,7 +41,7 @@ function Connection() {
       (refusal) => setError(messageOf(refusal)),
     );
   return (
-    <SettingRow label="Connect my Codex" hint="Gives your own Codex the routed models.">
+    <SettingRow label="Connect my Codex" hint="Routed models in your own Codex.">
       <Switch label="Connect my Codex" value={data?.connected ?? false} disabled={!data} onChange={toggle} />
       <span className={`small muted ${styles.words}`}>
         {data && `Adds marked lines to ${data.file}, and takes them out when Roundtable quits.`}

@@ -1,6 +1,7 @@
 import { FolderOpen } from 'lucide-react';
 import type { SettingsView } from '../../main/contract/settings.ts';
 import { engine, host, useQuery } from '../engine.ts';
+import { TeamsSection } from '../teams/teams-section.tsx';
 import { Button } from '../ui/button.tsx';
 import { Loaded, Notice } from '../ui/feedback.tsx';
 import { Screen, Section, SettingRow } from '../ui/screen.tsx';
@@ -30,7 +31,7 @@ function GeneralSection({ config, home }: SettingsView) {
           onChange={(theme) => attempt(engine.call('settings.update', { patch: { theme } }))}
         />
       </SettingRow>
-      <SettingRow label="Data folder" hint="Set ROUNDTABLE_HOME to use another.">
+      <SettingRow label="Data folder" hint="Chosen by ROUNDTABLE_HOME.">
         <code className={`mono ${styles.path}`}>{home}</code>
         {desktop && (
           <Button icon={FolderOpen} onClick={() => attempt(desktop.openPath(home))}>
@@ -57,6 +58,7 @@ export function SettingsScreen() {
             <GeneralSection {...view} />
             <SignInSection />
             <BudgetsSection budgets={view.config.budgets} />
+            <TeamsSection />
             <CodexSection codexPath={view.config.codexPath} />
             <DoctorSection />
           </>

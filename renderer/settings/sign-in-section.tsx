@@ -97,7 +97,13 @@ export function SignInSection() {
           </SettingRow>
         )}
       </Loaded>
-      <PlanLimits />
+      {query.data?.kind === 'chatgpt' && (
+        <SettingRow label="Plan limits" hint="Shared with your other use of Codex.">
+          <div className={styles.limits}>
+            <PlanLimits />
+          </div>
+        </SettingRow>
+      )}
     </Section>
   );
 }

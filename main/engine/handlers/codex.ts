@@ -7,7 +7,7 @@ import type { Handlers } from '../../contract/command.ts';
 import type { Services } from '../services.ts';
 
 export function codexHandlers(services: Services): Handlers<typeof codexCommands> {
-  const { home, env, api, settings, codex, proxy, emit } = services;
+  const { home, env, api, settings, codex, proxy, workspaces, emit } = services;
   const onChange = () => emit({ type: 'codex.changed' });
   const accounts = new Accounts({ home, env, settings, codex, onChange });
   const own = new OwnCodex({ home, env, settings, proxy, onChange });
@@ -46,6 +46,7 @@ export function codexHandlers(services: Services): Handlers<typeof codexCommands
         Models: () => doctor.checkModels(settings),
         'Sign-in': () => doctor.checkSignIn(accounts.account()),
         'Codex for seats': () => doctor.checkSeatCodex(services, settings, codex),
+        Sandbox: async () => doctor.checkSandbox(await (await workspaces.sandbox()).kind()),
         'Your own Codex': () => doctor.checkOwnCodex(placeOf(input.env), own),
         Delegation: async () => ({
           detail: `Surface: ${settings.config.multiAgentMode ?? 'default'}.`,
