@@ -1,10 +1,10 @@
-import { DEFAULT_BUDGETS } from '../../contract/budgets.ts';
 import type { Handlers } from '../../contract/command.ts';
 import type { ledgerCommands, Scope, Share } from '../../contract/ledger.ts';
 import { Refusal } from '../../contract/refusal.ts';
 import { cacheSavingsOf } from '../../proxy/prices.ts';
 import { readLog } from '../../store/ledger-log.ts';
 import { readReport, roomNames } from '../../store/ledger-report.ts';
+import { dailyBudget } from '../allowance.ts';
 import type { Services } from '../services.ts';
 
 export function ledgerHandlers(services: Services): Handlers<typeof ledgerCommands> {
@@ -20,7 +20,7 @@ export function ledgerHandlers(services: Services): Handlers<typeof ledgerComman
     if (wanted === undefined) return scope;
     const known = [...rooms.list(), ...[...roomNames(database)].map(([id, name]) => ({ id, name }))];
     const room = known.find(({ id }) => id === scope.room) ?? known.find(({ name }) => name.toLowerCase() === wanted);
-    if (!room) throw new Refusal(`There is no room "${scope.room}". \`roundtable rooms\` lists them.`);
+    if (!room) throw new Refusal(`There is no room "${scope.room}". "roundtable usage --all" lists those with usage.`);
     return { ...scope, room: room.id };
   }
 
@@ -39,7 +39,7 @@ export function ledgerHandlers(services: Services): Handlers<typeof ledgerComman
   return {
     'usage.today': () => ({
       cost: ledger.costToday(),
-      budget: settings.config.budgets.dailyCost ?? DEFAULT_BUDGETS.dailyCost,
+      budget: dailyBudget(services),
       problem: ledger.problem,
     }),
     async 'usage.report'(scope) {
