@@ -46,7 +46,7 @@ export class Command {
       const at = Date.now();
       await options.watch?.end();
       this.#end = { code, at };
-      if (this.#listeners.size > 0 || this.#stopped === 'cancelled') return;
+      if (this.#listeners.size > 0 || this.cancelled) return;
       const tail = this.#unread.slice(-2_000).trim();
       options.onUnheardEnd(`${this.summary}${tail && `\nThe end of its output:\n${stripVTControlCharacters(tail)}`}`);
     });
@@ -54,6 +54,10 @@ export class Command {
 
   get running(): boolean {
     return !this.#end;
+  }
+
+  get cancelled(): boolean {
+    return this.#stopped === 'cancelled';
   }
 
   get summary(): string {

@@ -1,4 +1,4 @@
-import { lstatSync, readlinkSync, realpathSync, type Stats } from 'node:fs';
+import { lstatSync, readlinkSync, realpathSync, rmdirSync, type Stats } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 
@@ -30,5 +30,13 @@ export function realPath(path: string): string {
     const folder = realPath(dirname(path));
     const end = join(folder, basename(path));
     return statOf(end)?.isSymbolicLink() ? realPath(resolve(folder, readlinkSync(end))) : end;
+  }
+}
+
+export function removeIfEmpty(folder: string): void {
+  try {
+    rmdirSync(folder);
+  } catch {
+    // It holds something, or is gone.
   }
 }

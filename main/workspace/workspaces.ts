@@ -107,12 +107,14 @@ export class Workspaces {
   }
 
   async closeExchange(key: { room: string; exchange: number; root?: string }): Promise<void> {
+    // What a command wrote as Stop was killing it still belongs to this exchange.
+    await this.#cancel((command, room) => room === key.room && command.cancelled);
     await (await this.#checkpoints)?.closeExchange(key);
   }
 
   /** Ends a deleted room's commands, and drops its checkpoints and temporary files. */
   async forget(room: string): Promise<void> {
-    await this.#cancel((owner) => owner === room);
+    await this.#cancel((_, owner) => owner === room);
     const [checkpoints, sandbox] = await Promise.all([this.checkpoints(), this.#sandbox]);
     checkpoints.forget(room);
     await sandbox?.forget(room);
@@ -124,8 +126,8 @@ export class Workspaces {
     await (await this.#checkpoints)?.close();
   }
 
-  async #cancel(inRoom: (room: string) => boolean): Promise<void> {
-    const commands = [...this.#commands].filter(([, room]) => inRoom(room)).map(([command]) => command);
+  async #cancel(wanted: (command: Command, room: string) => boolean): Promise<void> {
+    const commands = [...this.#commands].filter((entry) => wanted(...entry)).map(([command]) => command);
     for (const command of commands) command.cancel();
     await Promise.all(commands.map(({ ended }) => ended));
   }

@@ -1,5 +1,7 @@
 import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
 import { lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
 import { parseOrRefuse } from '../../main/contract/refusal.ts';
 import { openDatabase } from '../../main/store/migrations.ts';
@@ -110,3 +112,13 @@ export const processesWith = (mark: string): string[] =>
   execFileSync('ps', ['-A', '-ww', '-o', 'args='], { encoding: 'utf8', maxBuffer: 2 ** 26 })
     .split('\n')
     .filter((line) => line.includes(mark));
+
+/** A server on loopback, and a command that asks it. */
+export async function startServer() {
+  const hits = [];
+  const server = createServer((request, response) => hits.push(request.url) && response.end('reached'));
+  cleanUp(() => server.close());
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const url = `http://127.0.0.1:${server.address().port}`;
+  return { hits, fetchIt: `node -e "fetch('${url}').then((answer) => answer.text()).then(console.log)"` };
+}

@@ -1,9 +1,9 @@
-import { existsSync, mkdirSync, rmdirSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { delimiter, dirname, join } from 'node:path';
 import { bundled } from '../../codex/binary.ts';
 import type { Fence } from '../fence.ts';
-import { holds, homeOf, realPath, statOf } from '../paths.ts';
+import { holds, homeOf, realPath, removeIfEmpty, statOf } from '../paths.ts';
 import { findRepository } from '../repository.ts';
 import { hashOf } from '../text.ts';
 import { bubblewrap } from './bubblewrap.ts';
@@ -124,8 +124,6 @@ export class Sandbox {
   #reserveGit(root: string): () => void {
     const path = join(root, '.git');
     const users = this.#placeholders.get(path) ?? 0;
-    // A crash may have left one.
-    if (users === 0 && !statOf(join(path, 'HEAD'))) removeIfEmpty(path);
     try {
       if (users === 0) mkdirSync(path);
     } catch {
@@ -162,11 +160,4 @@ function rulesFor({ fence, writable, git, readPaths, gitPaths }: LaunchRequest, 
     ...gits.map(rule(git ? 'write' : 'read')),
     ...fence.secrets().filter(statOf).map(rule('none')),
   ];
-}
-
-/** The person may have run `git init` meanwhile. */
-function removeIfEmpty(folder: string): void {
-  try {
-    rmdirSync(folder);
-  } catch {}
 }

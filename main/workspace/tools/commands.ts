@@ -16,7 +16,7 @@ const WRITES_GIT =
 /** The text of a here-document or in quotes is no command. */
 const unquoted = (command: string) => command.replace(/<<.*/s, '').replace(/'[^']*'|"[^"]*"/g, "''");
 
-const seconds = z.number().min(0).max(300).nullish();
+const seconds = z.number().min(0).max(300).optional();
 const handles = z.array(z.number().int()).min(1).max(16).describe('Command numbers, as bash or ps gave them.');
 
 export const commandTools = (shell: Shell, writable: boolean): Tool[] => [
@@ -42,20 +42,20 @@ export const commandTools = (shell: Shell, writable: boolean): Tool[] => [
         .number()
         .positive()
         .max(86_400)
-        .nullish()
+        .optional()
         .describe('Seconds until it is killed: 600 unless given, at most 86400.'),
       wait: seconds.describe('Seconds to wait for its end: 30 unless given, at most 300.'),
       network: z
         .boolean()
-        .nullish()
+        .optional()
         .describe('True to ask the person for network access, as installing packages needs.'),
       ...(writable && {
         git: z
           .boolean()
-          .nullish()
+          .optional()
           .describe('True to ask the person to let it write .git. Reading, as in git diff or log, needs no approval.'),
       }),
-      reason: z.string().nullish().describe('One sentence for the person, on why it needs their approval.'),
+      reason: z.string().optional().describe('One sentence for the person, on why it needs their approval.'),
     }),
     subject: ({ command }) => command,
     async run({ command: line, timeout, wait, network, git, reason }, context) {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { plural } from '../../contract/format.ts';
 import { Refusal } from '../../contract/refusal.ts';
+import { imageTypeOf } from '../../store/image-type.ts';
 import type { Files } from '../files.ts';
 import { firstThatFit, MIB, OUTPUT_LINES } from '../limits.ts';
 import { statOf } from '../paths.ts';
@@ -11,12 +12,6 @@ import { defineTool, type ToolResult } from '../tool.ts';
 
 /** As base64 this is the 5 MB that the strictest provider takes; a larger one would fail every later request. */
 const IMAGE_BYTES = 3.75 * MIB;
-const IMAGE_SIGNATURES = {
-  'image/png': /^\x89PNG\r\n/,
-  'image/jpeg': /^\xff\xd8\xff/,
-  'image/gif': /^GIF8[79]a/,
-  'image/webp': /^RIFF.{4}WEBP/s,
-};
 
 export const readTool = (files: Files) =>
   defineTool({
@@ -26,8 +21,8 @@ export const readTool = (files: Files) =>
       'Returns up to 2,000 lines or 50 KiB, and the offset to go on from when there is more.',
     input: z.object({
       path: z.string().describe('Relative to the workspace; "." is its top folder.'),
-      offset: z.number().int().min(0).nullish().describe('First line to return, counting from 1.'),
-      limit: z.number().int().min(1).nullish().describe('Most lines to return.'),
+      offset: z.number().int().min(0).optional().describe('First line to return, counting from 1.'),
+      limit: z.number().int().min(1).optional().describe('Most lines to return.'),
     }),
     subject: ({ path }) => path,
     run({ path, offset, limit }) {
@@ -53,13 +48,16 @@ function requireText(bytes: Buffer, path: string): string {
 }
 
 function imageOf(bytes: Buffer, path: string): ToolResult | undefined {
-  const start = bytes.toString('latin1', 0, 12);
-  const mediaType = Object.entries(IMAGE_SIGNATURES).find(([, signature]) => signature.test(start))?.[0];
-  if (!mediaType) return undefined;
+  const type = imageTypeOf(bytes);
+  if (!type) return undefined;
   if (bytes.length > IMAGE_BYTES) {
     throw new Refusal(`${path} is over the ${IMAGE_BYTES / MIB} MiB that an image may have. Read a smaller copy.`);
   }
-  return { text: `The image ${path}:`, image: { mediaType, base64: bytes.toString('base64') }, note: 'image' };
+  return {
+    text: `The image ${path}:`,
+    image: { mediaType: `image/${type}`, base64: bytes.toString('base64') },
+    note: 'image',
+  };
 }
 
 function page(text: string, { first, count }: { first: number; count: number }, nouns: [string, string]): ToolResult {

@@ -14,8 +14,11 @@ export const searchTool = (fence: Fence) =>
       'Search the workspace with ripgrep, skipping what .gitignore lists. With a pattern it returns matching lines ' +
       'as path:line:text; without one, file paths. Returns up to 2,000 lines or 50 KiB.',
     input: z.object({
-      pattern: z.string().nullish().describe('A case-sensitive regular expression; start it with (?i) to ignore case.'),
-      glob: z.string().nullish().describe('Only files that match, such as "*.ts" or "src/**/*.{js,jsx}".'),
+      pattern: z
+        .string()
+        .optional()
+        .describe('A case-sensitive regular expression; start it with (?i) to ignore case.'),
+      glob: z.string().optional().describe('Only files that match, such as "*.ts" or "src/**/*.{js,jsx}".'),
     }),
     subject: ({ pattern, glob }) => [pattern, glob].filter(Boolean).join(' in ') || 'all files',
     async run({ pattern, glob }, { signal }) {

@@ -4,7 +4,7 @@ import { Refusal } from '../../contract/refusal.ts';
 import type { Database } from '../../store/database.ts';
 import { type Fence, isInGit } from '../fence.ts';
 import { MIB } from '../limits.ts';
-import { holds, slashed } from '../paths.ts';
+import { holds, removeIfEmpty, slashed } from '../paths.ts';
 import { ChangeLog, type ExchangeKey, sizeOf } from './change-log.ts';
 import { Contents, type State } from './contents.ts';
 import { Pace } from './pace.ts';
@@ -64,6 +64,8 @@ export class Checkpoints {
   async recover(): Promise<void> {
     for (const writer of SnapshotStore.interruptedWriters(this.#options.database)) {
       this.#tracker(writer.root).writers.add({ ...writer, attended: false });
+      // The sandbox had no time to take away the one that it reserves.
+      removeIfEmpty(join(writer.root, '.git'));
     }
     await Promise.all(
       [...this.#trackers.values()].map((tracker) => this.#checkpoint(tracker, () => tracker.writers.clear())),

@@ -1,17 +1,8 @@
-import { once } from 'node:events';
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { cleanUp, makeSandbox } from '../../support/sandbox.ts';
-import { commitAll, git, openWorkspace, processesWith, put } from '../../support/workspace.ts';
-
-async function listen() {
-  const server = createServer((_request, response) => response.end('reached')).listen(0, '127.0.0.1');
-  cleanUp(() => server.close());
-  await once(server, 'listening');
-  return `node -e "fetch('http://127.0.0.1:${server.address().port}').then((r) => r.text()).then(console.log)"`;
-}
+import { commitAll, git, openWorkspace, processesWith, put, startServer } from '../../support/workspace.ts';
 
 /** Codex refuses to set up its sandbox in a home under the system's temporary folder. */
 function machineForCodex(options) {
@@ -46,7 +37,7 @@ describe.each(['bubblewrap', 'codex'])('in the sandbox of %s', (jail) => {
   });
 
   test('the network needs approval', async () => {
-    const [lead, fetchIt] = [open().seat(), await listen()];
+    const [lead, { fetchIt }] = [open().seat(), await startServer()];
     expect(await lead.sh(fetchIt)).toMatch(/code 1 .*fetch failed/s);
     await expect(lead.sh(fetchIt, { network: true, reason: 'why' })).rejects.toThrow('approval');
     expect(lead.asked).toEqual([{ grant: 'network', subject: fetchIt, reason: 'why' }]);
