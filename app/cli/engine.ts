@@ -8,7 +8,7 @@ export interface Context {
   home: string;
   /** False when the engine is another process's, and so has that one's environment and working folder. */
   owner: boolean;
-  /** Starts Codex ahead of the first seat. */
+  /** For a command that stays: starts Codex ahead of the first seat, and lets reminders return. */
   warm(): void;
   /** From this call on, Ctrl-C or a termination signal resolves the promise; a second one ends the process. */
   interrupted(): Promise<NodeJS.Signals>;

@@ -68,9 +68,8 @@ export async function runExchange(words: string[], options: RunOptions): Promise
   const message = options.demo && words.length === 0 ? null : await readMessage(words);
   if (message === null && options.image) throw new Refusal('An image needs a message to go with it.');
 
-  return withEngine(async (api, { warm, interrupted, lost }) => {
+  return withEngine(async (api, { interrupted, lost }) => {
     const interruption = interrupted();
-    warm();
     const images = options.image && (await Promise.all(options.image.map((file) => attachImage(api, file))));
     const { room, text } = await prepare(api, options, message);
     const budgets = budgetsOf(options);

@@ -35,6 +35,7 @@ function createWindow(): BrowserWindow {
     minWidth: 640,
     minHeight: 480,
     title: 'Roundtable',
+    autoHideMenuBar: true,
     backgroundColor: nativeTheme.shouldUseDarkColors ? '#141518' : '#ffffff',
     webPreferences: {
       preload: join(import.meta.dirname, 'preload.cjs'),
