@@ -3,7 +3,7 @@ import { messageOf, Refusal } from './refusal.ts';
 
 // The `Api` as frames of JSON text, over any line that keeps their order: IPC or a WebSocket.
 
-interface Call {
+export interface Call {
   /** Rises by one with each call, so that a repeat can be told from a new one. */
   id: number;
   name: CommandName;

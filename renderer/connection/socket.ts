@@ -1,6 +1,6 @@
 import type { Api } from '../../main/contract/api.ts';
 import type { ConnectionState, Host } from '../../main/contract/host.ts';
-import { RemoteApi, SESSION_LOST } from '../../main/contract/wire.ts';
+import { type Call, RemoteApi, SESSION_LOST } from '../../main/contract/wire.ts';
 
 const FIRST_RETRY_MS = 100;
 const LAST_RETRY_MS = 2_000;
@@ -40,7 +40,7 @@ export function connectSocket(page: string, startOver: () => void): { api: Api }
       api.receive(data);
     };
     socket.onclose = ({ code }) => {
-      if (code === SESSION_LOST) return void deliverMessages().finally(startOver);
+      if (code === SESSION_LOST) return void deliverMessages().finally(() => setTimeout(startOver));
       announce('reconnecting');
       setTimeout(open, retryMs);
       retryMs = Math.min(retryMs * 2, LAST_RETRY_MS);
@@ -52,7 +52,10 @@ export function connectSocket(page: string, startOver: () => void): { api: Api }
     const messages = api.unanswered.filter(({ name }) => name === 'room.send');
     if (messages.length === 0) return;
     const fresh = connectSocket(page, startOver).api;
-    await Promise.allSettled(messages.map(({ name, input }) => fresh.call(name, input)));
+    // Its sender must hear that it landed, or the draft would be there to send again.
+    const deliver = async ({ id, name, input }: Call) =>
+      api.receive(JSON.stringify({ id, result: await fresh.call(name, input) }));
+    await Promise.allSettled(messages.map(deliver));
   }
 
   open();

@@ -113,10 +113,10 @@ test('a new server gets the unanswered message, and no other old call', async ()
   await api.call('echo', {});
   first.server.close();
   api.call('room.delete', { room: 'r' });
-  api.call('room.send', { key: 'k' });
+  const sent = api.call('room.send', { key: 'k' });
   const second = await startServer({ port: Number(new URL(first.server.url).port) });
   await vi.waitFor(() => expect(startOver).toHaveBeenCalledOnce(), 10_000);
-  expect(second.calls).toEqual([{ key: 'k' }]);
+  expect([second.calls, await sent]).toEqual([[{ key: 'k' }], { key: 'k' }]);
 });
 
 test('a client that stays away is forgotten', async () => {
