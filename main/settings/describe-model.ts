@@ -54,7 +54,8 @@ export function describeModel(source: Source, name: string, listed?: Listed): Mo
 function billingOf({ provider, keys }: Source, name: string): Billing {
   if (provider.authMode === 'forward') return 'subscription';
   const local = provider.authMode === 'local' || (provider.adapter === 'ollama-native' && keys.length === 0);
-  return local && !forModel(provider.modelCosts, name) ? 'local' : 'metered';
+  // A local Ollama hands its "cloud" models on to ollama.com.
+  return local && !/[-:]cloud$/.test(name) && !forModel(provider.modelCosts, name) ? 'local' : 'metered';
 }
 
 function findWindow({ provider }: Source, name: string, billing: Billing, listed?: Listed): ContextWindow {

@@ -9,11 +9,11 @@ import type { ImportReport } from '../contract/settings.ts';
 import { upgradeRoster } from '../proxy/policy/roster.ts';
 import { checkConfig, describeBrokenFile, describeFault, readText } from './config-file.ts';
 import { isObject, type JsonObject, JsonText } from './json-text.ts';
+import { OPENAI } from './presets.ts';
 import { formFault } from './providers.ts';
 import { storageOf } from './secrets.ts';
 import type { Settings } from './settings.ts';
 
-/** Not `port`: opencodex may still be listening there. */
 const SHARED_KEYS = ['defaultProvider', 'disabledModels', ...Object.keys(delegationKeys)];
 
 /** Switches for a vendor's quirks, which the proxy handles without being told. */
@@ -49,7 +49,8 @@ export function importOpencodex(settings: Settings, place: Place, path?: string,
     plan.consider(`provider ${id}`, () => plan.provider(id, entry));
   for (const [name, entry] of entriesOf(theirs.combos)) plan.consider(`combo ${name}`, () => plan.combo(name, entry));
   for (const key of SHARED_KEYS.filter((name) => name in theirs)) plan.consider(key, () => plan.setting(key, theirs));
-  plan.unknown('', theirs, ['providers', 'combos', 'subagentModelsVersion', ...SHARED_KEYS]);
+  if ('port' in theirs) plan.leave('port', 'opencodex may still be listening there');
+  plan.unknown('', theirs, ['port', 'providers', 'combos', 'subagentModelsVersion', ...SHARED_KEYS]);
   if (!dryRun) plan.apply();
   return { file, taken: plan.taken, left: plan.left } satisfies ImportReport;
 }
@@ -96,6 +97,10 @@ class ImportPlan {
     const pool = provider.apiKeyPool?.filter(({ key }) => readable(key));
     if (!readable(provider.apiKey) || pool?.length !== provider.apiKeyPool?.length) {
       this.leave(`the key of ${id}`, "It is in opencodex's keychain entry. Enter it under Models");
+    }
+    const { preset } = this.settings.trySource(id, provider);
+    if (!provider.models?.length && !provider.defaultModel && !preset?.models && id !== OPENAI) {
+      this.leave(`the models of ${id}`, 'Its entry names none. Fetch the list under Models');
     }
     const apiKey = readable(provider.apiKey) ? provider.apiKey : undefined;
     this.providers.set(id, { ...provider, apiKey, apiKeyPool: pool });
@@ -161,7 +166,7 @@ class ImportPlan {
     return this.providers.has(provider) || this.settings.provider(provider) !== undefined;
   }
 
-  private leave(what: string, why: string): void {
+  leave(what: string, why: string): void {
     this.left.push({ what, why: why.replace(/\.?$/, '.') });
   }
 }

@@ -61,7 +61,7 @@ export const PRESETS: readonly Preset[] = [
   }),
   chat('zai', 'Z.ai', 'https://api.z.ai/api/paas/v4', 'ZAI_API_KEY', {
     models: ['glm-5.3', 'glm-5.3-flash'],
-    efforts: ['low', 'high', 'max'],
+    efforts: [],
   }),
   chat('qwen', 'Qwen', 'https://dashscope-intl.aliyuncs.com/compatible-mode/v1', 'DASHSCOPE_API_KEY', {
     models: ['qwen3-coder-plus', 'qwen-plus'],

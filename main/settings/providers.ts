@@ -22,7 +22,7 @@ export interface Source {
   problem: string | null;
 }
 
-export interface Surroundings {
+interface Surroundings {
   env: NodeJS.ProcessEnv;
   secrets: Secrets;
   signIn: SignIn;

@@ -38,6 +38,10 @@ function hide(value: unknown, name: string, secret: boolean): unknown {
   return /^\w+:\/\//.test(value) ? value.replace(URL_SECRET, HIDDEN) : value;
 }
 
+/** Whether a value that `withoutSecrets` made has come back, to be saved over the real one. */
+export const holdsHidden = (value: unknown): boolean =>
+  /"(?:\w+:\/\/[^"\s]*)?\[hidden\][@&"]/.test(JSON.stringify(value));
+
 /** Takes secrets out of text that a provider wrote: as they are, and as JSON or a URL would spell them. */
 export function redact(text: string, secrets: readonly string[]): string {
   const spellings = secrets

@@ -9,13 +9,13 @@ import { Directory } from './directory.ts';
 import { type JsonObject, JsonText } from './json-text.ts';
 import { type Listed, Listings } from './listings.ts';
 import { findSources, formFault, keyReferences, type Source, sourceOf } from './providers.ts';
-import { HIDDEN, redact } from './redact.ts';
+import { HIDDEN, holdsHidden, redact } from './redact.ts';
 import { type SecretCipher, Secrets } from './secrets.ts';
 
 /** Polling sees every way of saving a file: in place, by rename, through a link, on a network drive. */
 const POLL_MS = 250;
 
-export interface SettingsOptions {
+interface SettingsOptions {
   home: string;
   env: NodeJS.ProcessEnv;
   cipher?: SecretCipher;
@@ -65,7 +65,7 @@ export class Settings {
   update(patch: JsonObject): void {
     this.refresh();
     if (this.problem) throw new Refusal(`${this.problem} Put that right first.`);
-    if (JSON.stringify(patch).includes(HIDDEN)) {
+    if (holdsHidden(patch)) {
       throw new Refusal(`${HIDDEN} only stands for a secret. Leave that setting out, or give its real value.`);
     }
     const before = new JsonText(this.text ?? '');
@@ -77,8 +77,8 @@ export class Settings {
 
     writeFileAtomic.sync(this.path, text, { mode: 0o600 });
     const replaced = Object.values(this.config.providers).flatMap(keyReferences);
-    this.secrets.forget(replaced.filter((reference) => !text.includes(reference)));
     this.refresh();
+    this.secrets.forget(replaced.filter((reference) => !text.includes(reference)));
   }
 
   onChange(listener: () => void): () => void {

@@ -6,6 +6,7 @@ import { calls } from '../support/engine.ts';
 import { ollamaAnswers, startListServer } from '../support/list-server.ts';
 import { startProvider } from '../support/provider.ts';
 import { cleanUp, makeSandbox } from '../support/sandbox.ts';
+import { faultsOf } from '../support/window.ts';
 
 test('providers, keys, models and combos are set up from the Models screen', async () => {
   const ollama = await startListServer(ollamaAnswers);
@@ -31,6 +32,7 @@ test('providers, keys, models and combos are set up from the Models screen', asy
 
   // A custom endpoint with a wrong key: the form keeps what was typed, and the test finds the fault.
   await click('Add provider');
+  expect(await faultsOf(page)).toEqual([]);
   await click('Custom endpoint');
   await dialog.getByLabel('API key').fill('sk-wrong-key');
   await dialog.getByLabel('Name').fill('mine');
@@ -66,6 +68,7 @@ test('providers, keys, models and combos are set up from the Models screen', asy
   await dialog.getByLabel('Output').fill('6');
   await dialog.getByRole('switch', { name: 'Choose its efforts' }).click();
   await dialog.getByLabel('medium').uncheck();
+  expect(await faultsOf(page)).toEqual([]);
   await submit('Save');
   await page.getByRole('row', { name: /64k.*\$1\.50 \/ \$6\.00/ }).waitFor();
   expect(saved().providers.mine.modelReasoningEfforts).toEqual({ m: ['low', 'high'] });
@@ -91,6 +94,7 @@ test('providers, keys, models and combos are set up from the Models screen', asy
       { provider: 'mine', model: 'm', weight: 2 },
     ],
   });
+  expect(await faultsOf(page)).toEqual([]);
 
   const theirs = join(sandbox.root, 'opencodex.json');
   writeFileSync(theirs, JSON.stringify({ providers: { theirs: provider.config } }));

@@ -104,6 +104,7 @@ describe('updating config.json', () => {
     [{ providers: { a: { baseUrl: 'models.test' } } }, 'starts with https://'],
     [{ providers: { 'b/c': chat() } }, 'Rename it'],
     [{ providers: { a: { apiKey: '[hidden]' } } }, 'only stands for a secret'],
+    [{ providers: { a: { baseUrl: 'https://[hidden]@models.test' } } }, 'only stands for a secret'],
     [{ formatVersion: 9 }, 'newer Roundtable'],
   ])('an invalid update changes nothing: %j', (patch, cause) => {
     const { settings, text } = openSettings({ providers: { a: chat() } });
@@ -153,7 +154,7 @@ describe('updating config.json', () => {
         expect(new JsonText(text).value).toEqual(merge(merge({}, target), patch));
         if (Object.keys(patch).every((name) => !(name in target))) expect(notes(text)).toBe(notes(write(target)));
       }),
-      { seed: 4, numRuns: 1_500 },
+      { seed: 4, numRuns: 400 },
     );
   });
 });

@@ -21,6 +21,7 @@ const THEIRS = {
     locked: chat({ apiKey: 'keychain:locked' }),
     exotic: chat({ adapter: 'kiro' }),
     social: chat({ authMode: 'oauth' }),
+    unlisted: chat({ models: undefined }),
     broken: { adapter: 'anthropic' },
   },
   combos: {
@@ -34,12 +35,20 @@ const THEIRS = {
 test('it takes what works, and names each thing that it leaves', () => {
   const { run, settings, text } = prepare(THEIRS);
   const report = run();
-  expect(report.taken).toEqual(['provider good', 'provider locked', 'combo mixed', 'defaultProvider', 'effortCap']);
+  expect(report.taken).toEqual([
+    'provider good',
+    'provider locked',
+    'provider unlisted',
+    'combo mixed',
+    'defaultProvider',
+    'effortCap',
+  ]);
   expect(report.left.map(({ what }) => what)).toEqual([
     'providers.good.novelty',
     'the key of locked',
     'provider exotic',
     'provider social',
+    'the models of unlisted',
     'provider broken',
     'exotic/m in combo mixed',
     'the jev strategy of combo mixed',
