@@ -67,7 +67,7 @@ async function own(options: Options, unlock: () => void): Promise<Connection> {
       },
       idle: server.idle,
       lost: new Promise(() => {}),
-      warm: engine.warm,
+      warm: () => void engine.call('rooms.attend', {}),
       async close() {
         rmSync(file, { force: true });
         server.close();
@@ -99,7 +99,7 @@ async function attach(home: string): Promise<Connection> {
         resolve(error);
       }),
     ),
-    warm() {},
+    warm: () => void api.call('rooms.attend', {}).catch(() => {}),
     async close() {
       socket.removeAllListeners('close').close();
     },

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type AppServer, RpcError } from './app-server.ts';
+import type { Codex } from './codex.ts';
 import type { ThreadStartParams, TurnStartParams, UserInput } from './generated/protocol.ts';
 import type { ThreadEvent } from './thread-events.ts';
 import { Switchboard, type ThreadListener } from './thread-switchboard.ts';
@@ -47,6 +48,14 @@ export class Thread {
         await sleep(50);
       }
     }
+  }
+
+  /** Removes an unloaded thread's transcript from the disk. One that is gone already is no fault. */
+  static async erase(codex: Codex, threadId: string): Promise<void> {
+    await codex
+      .server()
+      .then((server) => server.request('thread/delete', { threadId }))
+      .catch(() => {});
   }
 
   private constructor(

@@ -111,6 +111,8 @@ const limit = (usual: number) => z.number().int().positive().max(5_000).default(
 const unattended = z.array(Grant).optional();
 
 export const roomCommands = {
+  /** For a caller that stays: starts Codex ahead of the first seat, and lets reminders return in every room. */
+  'rooms.attend': nothing.returns(),
   'rooms.list': nothing.returns<RoomSummary[]>(),
   'rooms.search': takes(z.object({ query: z.string() })).returns<SearchHit[]>(),
   /** Pauses every open exchange and holds new ones, or lets go on what it paused. */

@@ -36,8 +36,6 @@ export interface EngineOptions {
 }
 
 export interface Engine extends Api {
-  /** Starts Codex ahead of the first seat that needs it, and lets reminders return. */
-  warm(): void;
   close(): Promise<void>;
 }
 
@@ -90,10 +88,6 @@ export function createEngine({ home, env, token, cipher }: EngineOptions): Engin
 
   return {
     ...api,
-    warm() {
-      codex.warm();
-      rooms.attend();
-    },
     async close() {
       await rooms.close();
       await workspaces.close();

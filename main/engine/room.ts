@@ -4,7 +4,7 @@ import type { Entry, Grant } from '../contract/journal.ts';
 import { Refusal } from '../contract/refusal.ts';
 import type { Approval, RoomView } from '../contract/rooms.ts';
 import type { RoomCommand } from '../room/kernel.ts';
-import { findMember, openExchange, type RoomState, requireMember } from '../room/state.ts';
+import { openExchange, type RoomState, requireMember } from '../room/state.ts';
 import { Driver } from '../seat/driver.ts';
 import type { Parts, Table } from '../seat/table.ts';
 import { type Commit, Journal } from '../store/journal.ts';
@@ -26,7 +26,7 @@ export class Room implements Table {
   readonly approvals = new Approvals(() => this.#announce());
   readonly #journal: Journal;
   readonly #drivers = new Map<string, Driver>();
-  readonly #closing = new Set<Promise<unknown>>();
+  #checkpointed: Promise<void> = Promise.resolve();
   /** Set while nobody is there to ask: these are granted, and all else is refused. */
   #unattended: Grant[] | undefined;
   #reminderTimer: NodeJS.Timeout | undefined;
@@ -97,7 +97,7 @@ export class Room implements Table {
   }
 
   resetSeat(name: string): void {
-    this.#driver(requireMember(this.state, name).agent.name).reset();
+    this.#driver(requireMember(this.state, name).agent.name).forgetThread('You reset it.');
     this.#announce();
   }
 
@@ -126,6 +126,13 @@ export class Room implements Table {
     wait(Math.max(0, Math.min(dueAt - Date.now(), LOOK_AGAIN_MS)));
   }
 
+  /** Stops it for good, and removes what its seats' threads hold. */
+  async discard(): Promise<void> {
+    this.stop();
+    for (const { agent } of this.state.members) this.#driver(agent.name).forgetThread('Its room is gone.');
+    await this.close();
+  }
+
   async close(): Promise<void> {
     try {
       this.commit([{ type: 'interrupt' }]);
@@ -135,7 +142,7 @@ export class Room implements Table {
     this.#closed = true;
     clearTimeout(this.#reminderTimer);
     clearTimeout(this.#viewTimer);
-    await Promise.all([...[...this.#drivers.values()].map((driver) => driver.close()), ...this.#closing]);
+    await Promise.all([...[...this.#drivers.values()].map((driver) => driver.close()), this.#checkpointed]);
   }
 
   #driver(name: string): Driver {
@@ -149,31 +156,20 @@ export class Room implements Table {
     for (const entry of entries) {
       if (entry.kind === 'ended') this.#drivers.get(entry.seat)?.sync(entry.ending);
       if (entry.kind === 'started') this.#driver(entry.seat);
+      if (entry.kind === 'unseated') this.#drivers.get(entry.subject)?.cancelCommands();
+      if (entry.kind === 'removed') this.#driver(entry.subject).forgetThread('It is new here.');
       if (entry.kind === 'closed') this.#checkpoint(entry.exchange);
     }
-    for (const [name, driver] of this.#drivers) {
-      driver.sync();
-      if (findMember(this.state, name)?.seated) continue;
-      this.#drivers.delete(name);
-      this.#whileClosing(driver.close());
-    }
+    for (const driver of this.#drivers.values()) driver.sync();
     if (this.#watchesReminders) this.watchReminders();
     for (const entry of entries.filter(isLine)) parts.emit({ type: 'line', room: id, line: toLine(parts, id, entry) });
     this.#announce();
   }
 
   #checkpoint(exchange: number): void {
-    const checkpoint = this.parts.workspaces.closeExchange({
-      room: this.id,
-      exchange,
-      root: this.state.settings.workspace,
-    });
-    this.#whileClosing(checkpoint);
-  }
-
-  #whileClosing(work: Promise<unknown>): void {
-    const settled: Promise<unknown> = work.catch(() => {}).then(() => this.#closing.delete(settled));
-    this.#closing.add(settled);
+    const taken = this.parts.workspaces.closeExchange({ room: this.id, exchange, root: this.state.settings.workspace });
+    // The work is done either way, so a checkpoint that fails must not fail the room.
+    this.#checkpointed = Promise.allSettled([this.#checkpointed, taken]).then(() => {});
   }
 
   #announce(): void {

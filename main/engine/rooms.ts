@@ -70,8 +70,7 @@ export class Rooms {
   async delete(reference: string): Promise<void> {
     const room = this.open(reference);
     const { database, steps, workspaces, emit } = this.#parts;
-    room.stop();
-    await room.close();
+    await room.discard();
     steps.flush();
     deleteRoom(database, room.id);
     this.#open.delete(room.id);

@@ -58,6 +58,7 @@ export function apply(state: RoomState, entry: Entry): void {
       for (const member of state.members) member.givenUp = null;
       break;
     case 'cancelled':
+      state.stoppedAt = entry.seq;
       state.scheduled = [];
       state.unsummarized = null;
       for (const member of state.members) Object.assign(member, atRest());

@@ -62,6 +62,8 @@ export interface RoomState {
   agentMessages: number;
   /** Budgets count from this time. Only the person moves it, so no chain of reminders escapes them. */
   allowanceFrom: number;
+  /** The seq of the person's last Stop. */
+  stoppedAt: number;
   /** The closed exchange that waits for its summary. */
   unsummarized: Range | null;
 }
@@ -86,6 +88,7 @@ export const emptyRoom = (): RoomState => ({
   scheduled: [],
   agentMessages: 0,
   allowanceFrom: 0,
+  stoppedAt: 0,
   unsummarized: null,
 });
 

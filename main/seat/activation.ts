@@ -3,7 +3,7 @@ import type { Failure } from '../contract/failure.ts';
 import type { Ending } from '../contract/journal.ts';
 import type { SeatView } from '../contract/rooms.ts';
 import { type Member, openExchange, requireActivation } from '../room/state.ts';
-import { type Delivery, nextInput, summaryInput } from './inputs.ts';
+import { type Delivery, interruptedNote, nextInput, summaryInput } from './inputs.ts';
 import { NOTES } from './instructions.ts';
 import { hostFailure, Listener } from './listener.ts';
 import { Pass, type PassEnd } from './pass.ts';
@@ -56,7 +56,7 @@ export class Activation {
     const { agent, read, unfinished, activation } = this.#seat;
     const exchange = table.state.exchange?.number ?? 0;
     this.#unfinished = unfinished !== null || activation.summarizes !== undefined;
-    this.#note = unfinished === 'interrupted' ? NOTES.interrupted : undefined;
+    this.#note = unfinished === 'interrupted' ? interruptedNote(table, this.#seat) : undefined;
     this.#position = new ReadPosition(read);
     this.#trace = new Trace(table.parts, table.id, exchange, agent);
     this.#voice = new Voice(table, id, this.#trace);
@@ -70,6 +70,11 @@ export class Activation {
 
   get #seat() {
     return requireActivation(this.#table.state, this.id);
+  }
+
+  /** The context window to plan a view for. It shrinks each time that the provider finds one too large. */
+  get #plannedWindow(): number {
+    return this.#listener.contextWindow * this.#share;
   }
 
   async run(): Promise<void> {
@@ -139,6 +144,9 @@ export class Activation {
     this.#show({ state: 'thinking' });
     const equipment = this.#equip();
     const { model, effort } = equipment.agent;
+    const listener = this.#listener;
+    listener.tools = { seat: equipment.tools, subagent: equipment.subagentTools };
+    listener.contextWindow = this.#table.parts.settings.model(model).contextWindow;
     const thread = await this.#thread.open(equipment, this.#trace);
     const seat = this.#seat;
     const { kept } = this.#thread;
@@ -148,7 +156,7 @@ export class Activation {
     const holds = kept && { through: this.#position.read, briefing: kept.briefing };
     const note = !kept && this.#unfinished && seat.read > 0 ? NOTES.afresh : this.#note;
     const delivery = range
-      ? summaryInput(this.#table, seat, range, this.#share)
+      ? summaryInput(this.#table, range, this.#plannedWindow)
       : this.#input(seat, holds, equipment.running, note);
 
     const pass = new Pass({
@@ -164,15 +172,12 @@ export class Activation {
         this.#catchUp();
       },
     });
-    const listener = this.#listener;
     listener.pass = pass;
-    listener.tools = { seat: equipment.tools, subagent: equipment.subagentTools };
-    listener.contextWindow = this.#table.parts.settings.model(model).contextWindow;
     this.#trace.add({ kind: 'pass', model, effort });
     const end = await pass.run(delivery, model);
     listener.pass = undefined;
     this.#voice.preview.clear();
-    if (!thread.alive) this.#note = NOTES.interrupted;
+    if (!thread.alive) this.#note = interruptedNote(this.#table, this.#seat);
     return end;
   }
 
@@ -182,7 +187,7 @@ export class Activation {
     running: string[],
     note?: string,
   ): Delivery | null {
-    const delivery = nextInput(this.#table, seat, { holds, note, running, share: this.#share });
+    const delivery = nextInput(this.#table, seat, { holds, note, running, contextWindow: this.#plannedWindow });
     if (delivery) this.#briefing = delivery.briefing;
     return delivery;
   }

@@ -45,8 +45,8 @@ export class Driver {
     this.#bench?.bench.cancelCommands();
   }
 
-  reset(): void {
-    this.#thread.discard('You reset it.');
+  forgetThread(why: string): void {
+    this.#thread.discard(why);
   }
 
   async close(): Promise<void> {

@@ -24,12 +24,8 @@ export interface Wanted {
   note?: string;
   /** The seat's running commands, for the view. */
   running: string[];
-  /** The part of the usual room that messages may take. */
-  share: number;
+  contextWindow: number;
 }
-
-const charsFor = (table: Table, seat: Member, share: number) =>
-  table.parts.settings.model(seat.agent.model).contextWindow * CHARS_PER_WINDOW_TOKEN * share;
 
 const list = (title: string, lines: string[]) =>
   lines.length > 0 && `${title}\n${lines.map((line) => `- ${line}`).join('\n')}`;
@@ -47,7 +43,11 @@ function deliver(
 }
 
 /** The view or the delta; null where the thread lacks nothing. */
-export function nextInput(table: Table, seat: Member, { holds, note, running, share }: Wanted): Delivery | null {
+export function nextInput(
+  table: Table,
+  seat: Member,
+  { holds, note, running, contextWindow }: Wanted,
+): Delivery | null {
   const { state } = table;
   const opened = openExchange(state)?.firstSeq ?? state.seq;
   const window = windowOf(table.parts.entries, table.id, {
@@ -56,13 +56,14 @@ export function nextInput(table: Table, seat: Member, { holds, note, running, sh
     wholeFrom: opened,
     needed: [opened + 1, ...seat.owed],
     without: holds && seat.agent.name,
-    maxChars: charsFor(table, seat, share),
+    maxChars: contextWindow * CHARS_PER_WINDOW_TOKEN,
   });
   const room = briefing(state);
+  const stopped = state.stoppedAt > (holds?.through ?? window.messages[0]?.seq ?? 0) && NOTES.stopped(state.stoppedAt);
   if (holds) {
     return deliver(
       table,
-      [holds.briefing !== digestOf(room) && room, renderWindow(window), note],
+      [holds.briefing !== digestOf(room) && room, renderWindow(window), stopped, note],
       window.messages,
       room,
     );
@@ -76,19 +77,26 @@ export function nextInput(table: Table, seat: Member, { holds, note, running, sh
       reminders.map(({ seq, text }) => `#${seq}: ${text}`),
     ),
     list('Your running commands:', running),
+    stopped,
     note,
   ];
   return deliver(table, sections, window.messages, room);
 }
 
-export function summaryInput(table: Table, seat: Member, [first, last]: Range, share: number): Delivery | null {
+export function summaryInput(table: Table, [first, last]: Range, contextWindow: number): Delivery | null {
   const span = {
     after: first,
     before: last,
     wholeFrom: first,
     needed: [first + 1],
-    maxChars: charsFor(table, seat, share),
+    maxChars: contextWindow * CHARS_PER_WINDOW_TOKEN,
   };
   const window = windowOf(table.parts.entries, table.id, span);
   return deliver(table, [renderWindow(window), NOTES.summarize], [], '');
+}
+
+/** A Codex that is killed may not have saved the input that it last echoed, so the note names its last message. */
+export function interruptedNote(table: Table, seat: Member): string {
+  const [last] = table.parts.entries.messages(table.id, { before: seat.read + 1, limit: 1, newest: true });
+  return NOTES.interrupted(last?.seq);
 }

@@ -36,8 +36,11 @@ export function instructionsFor(agent: Agent, projectNotes: string): string {
 
 /** What a seat is told besides messages, when its work does not simply go on. */
 export const NOTES = {
-  interrupted:
-    'Your work was interrupted. Your last tool calls may or may not have taken effect, so check before you repeat one. Then carry on.',
+  interrupted: (lastMessage = 0) =>
+    'Your work was interrupted. Your last tool calls may or may not have taken effect, so check before you repeat one. ' +
+    `If message #${lastMessage} is not above, recall it and those before it. Then carry on.`,
+  stopped: (seq: number) =>
+    `The person stopped all work at #${seq}. Do not take up what was asked before that, unless a later message asks for it.`,
   afresh:
     'You were in the middle of this work, and your earlier steps are no longer in view. Check what the workspace already holds, then carry on.',
   outputLimit:

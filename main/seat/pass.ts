@@ -46,6 +46,7 @@ export class Pass {
     const { status, error } = await thread.run(delivery, { model });
     position.recallUnread();
     for (const { step } of this.#underWay.values()) step?.end();
+    this.#underWay.clear();
     if (status === 'completed') return this.#unanswered ? 'unfinished' : 'finished';
     return (
       this.#verdict ??
@@ -55,7 +56,7 @@ export class Pass {
 
   steer(delivery: Delivery): void {
     this.#track(delivery, this.#parts.trace.begin({ kind: 'steer', consumed: false }, delivery.text));
-    this.#steering = this.#steering.then(() => this.#parts.thread.steer(delivery));
+    this.#steering = this.#steering.then(() => this.#underWay.has(delivery.id) && this.#parts.thread.steer(delivery));
   }
 
   /** Says why the turn is about to fail; nothing, once another request has made that good. */

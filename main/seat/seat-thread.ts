@@ -36,6 +36,7 @@ export class SeatThread {
   #loaded: { thread: Thread; options: string } | undefined;
   #unloading: Promise<unknown> = Promise.resolve();
   #whyAfresh: string | undefined;
+  readonly #discarded: string[] = [];
 
   /** A thread that is not `lasting` leaves nothing behind. */
   constructor(table: Table, seat: string, lasting: boolean) {
@@ -109,6 +110,7 @@ export class SeatThread {
       }));
     const thread = resumed ?? (await Thread.start(server, params, listener));
     this.#loaded = { thread, options };
+    void this.#eraseDiscarded();
     if (this.#whyAfresh) trace.notice('info', `${this.#seat} starts afresh from the room's record. ${this.#whyAfresh}`);
     this.#whyAfresh = undefined;
     for (const warning of server.warnings) trace.notice('warning', warning);
@@ -141,6 +143,7 @@ export class SeatThread {
 
   /** The next pass starts a fresh thread. */
   discard(why: string): void {
+    if (this.kept) this.#discarded.push(this.kept.id);
     this.kept = undefined;
     this.#whyAfresh = why;
     if (this.#lasting) dropThread(this.#table.parts.database, this.#table.id, this.#seat);
@@ -158,6 +161,11 @@ export class SeatThread {
   async close(): Promise<void> {
     this.#token.release();
     await this.unload();
+    await this.#eraseDiscarded();
+  }
+
+  async #eraseDiscarded(): Promise<void> {
+    for (const id of this.#discarded.splice(0)) await Thread.erase(this.#table.parts.codex, id);
   }
 
   #requireOwner(): ThreadOwner {

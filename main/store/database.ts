@@ -1,5 +1,7 @@
 import Libsql from 'libsql';
 
+const DISK_FULL = 'The disk is full, so this was not saved. Free some space where the data folder is, and try again.';
+
 export type SqlValue = string | number | null;
 
 /**
@@ -46,7 +48,8 @@ export class Database {
     } catch (error) {
       // After a full disk SQLite has rolled back by itself.
       if (this.#connection.inTransaction) this.exec('ROLLBACK');
-      throw error;
+      const full = error instanceof Error && 'code' in error && error.code === 'SQLITE_FULL';
+      throw full ? new Error(DISK_FULL, { cause: error }) : error;
     } finally {
       this.#depth--;
     }

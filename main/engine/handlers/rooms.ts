@@ -15,10 +15,11 @@ type Table = typeof roomCommands;
 /** The handlers of the room commands whose names fit `Names`. */
 export type RoomHandlers<Names> = Pick<Handlers<Table>, Extract<keyof Table, Names>>;
 
-type Composition = `room.${'create' | 'demo' | 'get' | 'configure' | 'delete'}` | 'rooms.list' | `seat.${string}`;
+type Composition =
+  `room.${'create' | 'demo' | 'get' | 'configure' | 'delete'}` | `rooms.${'list' | 'attend'}` | `seat.${string}`;
 
 /** Making rooms, and saying who sits in them. */
-export function roomHandlers({ home, rooms, settings, demo }: Services): RoomHandlers<Composition> {
+export function roomHandlers({ home, rooms, settings, codex, demo }: Services): RoomHandlers<Composition> {
   const isTaken = (name: string, except?: string) =>
     rooms.list().some((room) => room.id !== except && sameName(room.name, name));
 
@@ -60,6 +61,10 @@ export function roomHandlers({ home, rooms, settings, demo }: Services): RoomHan
   }
 
   return {
+    'rooms.attend'() {
+      codex.warm();
+      rooms.attend();
+    },
     'rooms.list': () => rooms.list(),
     'room.get': ({ room }) => rooms.open(room).view(),
     'room.delete': ({ room }) => rooms.delete(room),

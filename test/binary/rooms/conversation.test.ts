@@ -142,6 +142,7 @@ test('Stop cuts the upstream request, and the next message finds the seat ready'
   expect(await room.rest()).toMatchObject({ exchange: { outcome: 'cancelled' } });
   await room.ask('Again');
   expect(providers.lead.requests[0].signal.aborted).toBe(true);
+  expect(providers.lead.requests[1].last).toContain('The person stopped all work');
   expect(await room.said()).toEqual(['you → all: Go', 'you → all: Again', 'lead → you: Ready.']);
   expect((await room.steps(1)).find(({ kind }) => kind === 'request').request.state).toBe('cut');
 });
@@ -215,7 +216,7 @@ test('an overdue reminder returns once after a restart, and a dismissed one neve
   const now = Date.now;
   const clock = vi.spyOn(Date, 'now').mockImplementation(() => now() + 3_600_000);
   const restarted = startEngine(sandbox);
-  restarted.warm();
+  await restarted.call('rooms.attend', {});
   const again = restarted.inRoom(room.id);
   await again.until(({ exchange }) => exchange.number === 2 && exchange.outcome);
   clock.mockRestore();

@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { calls, inTurn, startEngine, startRoom } from '../../support/engine.ts';
@@ -126,4 +126,23 @@ test('a history that does not fit the new model is not compacted on the old one'
   await room.call('seat.save', { agent: { name: 'lead', model: 'small/m' } });
   await room.ask('Two');
   expect([providers.lead.requests.length, (await room.said()).at(-1)]).toEqual([1, 'lead → you: Small.']);
+});
+
+test('a provider that reports no usage is heard all the same', async () => {
+  const edit = (frames) => frames.filter((frame) => !frame.includes('"usage":{'));
+  const { room, providers } = await startRoom({ lead: () => ({ text: 'Heard.', edit }) });
+  await room.ask('Go');
+  expect([providers.lead.requests.length, (await room.said()).at(-1)]).toEqual([1, 'lead → you: Heard.']);
+});
+
+test("a deleted room leaves no transcript in Codex's home", async () => {
+  const { room, sandbox } = await startRoom({ lead: () => ({ text: 'Noted.' }) });
+  const transcripts = () =>
+    readdirSync(join(sandbox.home, 'codex'), { recursive: true }).filter((file) => file.includes('rollout-'));
+  await room.ask('One');
+  await room.call('seat.reset', { name: 'lead' });
+  await room.ask('Two');
+  await expect.poll(transcripts).toHaveLength(1);
+  await room.call('room.delete');
+  expect(transcripts()).toEqual([]);
 });

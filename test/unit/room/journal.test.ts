@@ -103,7 +103,7 @@ test('a full disk refuses the write whole, and the room goes on once there is sp
   const journal = newJournal(database);
   const big = [{ type: 'send', text: 'word '.repeat(40_000) }];
   database.exec('PRAGMA max_page_count = 1');
-  expect(() => journal.commit(big, 1, 'k')).toThrow(/disk is full/);
+  expect(() => journal.commit(big, 1, 'k')).toThrow('The disk is full');
   expect(journal.state).toEqual(replay(database));
   database.exec('PRAGMA max_page_count = 100000');
   expect(journal.commit(big, 2, 'k').message.kind).toBe('said');
