@@ -30,6 +30,8 @@ export interface Incoming {
   seat: SeatCaller | undefined;
   facts: RequestFacts;
   channel: Channel;
+  /** Writes a body that was made from the caller's. */
+  encode(body: object): Buffer;
   /** Aborts when the caller leaves. */
   signal: AbortSignal;
 }
@@ -84,7 +86,7 @@ function openRow({ seat, facts }: Incoming, { model, effort }: Order, reasons: R
 }
 
 /** Sends the request and reads its answer. Throws a `Fault`. */
-async function converse({ env, channel, signal }: Incoming, order: Order, transfer: Transfer, row: RequestRow) {
+async function converse({ env, channel, encode, signal }: Incoming, order: Order, transfer: Transfer, row: RequestRow) {
   const cut = new AbortController();
   const abort = () => cut.abort();
   let silentMinutes = 0;
@@ -98,7 +100,7 @@ async function converse({ env, channel, signal }: Incoming, order: Order, transf
     response = await send(transfer.url, {
       env,
       signal: cut.signal,
-      body: Buffer.from(JSON.stringify(transfer.body)),
+      body: encode(transfer.body),
       headers: {
         'content-type': 'application/json',
         accept: transfer.framing === 'events' ? 'text/event-stream' : 'application/x-ndjson',

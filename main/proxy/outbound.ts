@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
-import { Agent, type IncomingMessage, request } from 'node:http';
+import { Agent, type ClientRequest, type IncomingMessage, type RequestOptions, request } from 'node:http';
 import { BlockList, isIP } from 'node:net';
+import type { SecureContext } from 'node:tls';
 import { messageOf, Refusal } from '../contract/refusal.ts';
 
 export interface Outbound {
@@ -21,7 +22,7 @@ const POOLING = { keepAlive: true, timeout: 30_000 };
 const variable = (env: NodeJS.ProcessEnv, name: string) => (env[name] || env[name.toUpperCase()] || '').trim();
 
 function inSubnet(host: string, subnet: string): boolean {
-  const [network = '', bits] = subnet.split('/');
+  const [, network = '', bits] = subnet.match(/^(.+)\/(\d+)$/) ?? [];
   const family = isIP(host) === 6 ? 'ipv6' : 'ipv4';
   if (!isIP(host) || isIP(network) !== isIP(host) || !(Number(bits) <= (family === 'ipv6' ? 128 : 32))) return false;
   const list = new BlockList();
@@ -54,7 +55,7 @@ export function proxyFor(url: URL, env: NodeJS.ProcessEnv): string {
   return proxy.includes('://') ? proxy : `http://${proxy}`;
 }
 
-async function trustedCertificates(env: NodeJS.ProcessEnv): Promise<string[] | undefined> {
+async function trustedContext(env: NodeJS.ProcessEnv): Promise<SecureContext | undefined> {
   const named = CA_VARIABLES.filter((name) => env[name]);
   if (named.length === 0) return undefined;
   const read = (name: string) =>
@@ -63,23 +64,31 @@ async function trustedCertificates(env: NodeJS.ProcessEnv): Promise<string[] | u
         `The certificates that ${name} names cannot be read: ${messageOf(error)}. Correct or unset it.`,
       );
     });
-  const { rootCertificates } = await import('node:tls');
-  return [...rootCertificates, ...(await Promise.all(named.map(read)))];
+  const { createSecureContext, rootCertificates } = await import('node:tls');
+  return createSecureContext({ ca: [...rootCertificates, ...(await Promise.all(named.map(read)))] });
 }
 
-type Route = Pick<import('node:https').RequestOptions, 'agent' | 'ca'>;
+/** Starts a request by one way out: direct or through one proxy, plain or encrypted. */
+type Route = (url: URL, options: RequestOptions, onResponse: (response: IncomingMessage) => void) => ClientRequest;
 
+/** TLS and the proxy agents are loaded only by those who need them. */
 async function createRoute(secure: boolean, proxy: string, env: NodeJS.ProcessEnv): Promise<Route> {
-  if (!secure && !proxy) return { agent: new Agent(POOLING) };
-  const ca = await trustedCertificates(env);
-  if (!proxy) return { agent: new (await import('node:https')).Agent({ ...POOLING, ca }) };
-  if (!/^https?:/i.test(proxy) || !URL.canParse(proxy)) {
+  if (proxy && !(/^https?:/i.test(proxy) && URL.canParse(proxy))) {
     throw new Refusal('The outbound proxy must be an http:// or https:// address. Correct HTTPS_PROXY or ALL_PROXY.');
   }
-  const options = { ...POOLING, ca };
-  // The agent's own `ca` covers only the way to the proxy; the request's covers the tunnel.
-  if (secure) return { agent: new (await import('https-proxy-agent')).HttpsProxyAgent(proxy, options), ca };
-  return { agent: new (await import('http-proxy-agent')).HttpProxyAgent(proxy, options) };
+  const secureContext = secure || proxy ? await trustedContext(env) : undefined;
+  const pooling = { ...POOLING, secureContext };
+  if (!secure) {
+    const agent = proxy ? new (await import('http-proxy-agent')).HttpProxyAgent(proxy, pooling) : new Agent(pooling);
+    return (url, options, onResponse) => request(url, { ...options, agent }, onResponse);
+  }
+  const https = await import('node:https');
+  const agent = proxy
+    ? new (await import('https-proxy-agent')).HttpsProxyAgent(proxy, pooling)
+    : new https.Agent(pooling);
+  // A proxy agent's own context covers only the way to the proxy; the request's covers the tunnel.
+  const trust = { agent, secureContext };
+  return (url, options, onResponse) => https.request(url, { ...options, ...trust }, onResponse);
 }
 
 const routes = new WeakMap<NodeJS.ProcessEnv, Map<string, Route>>();
@@ -96,8 +105,7 @@ function sendOnce(url: URL, route: Route, options: Outbound): Promise<IncomingMe
   const { body, headers, signal, method = body === undefined ? 'GET' : 'POST' } = options;
   return new Promise((resolve, reject) => {
     let answered = false;
-    // The agent decides between HTTP and HTTPS, so the TLS modules load only for those who need them.
-    const outgoing = request(url, { ...route, method, headers, signal }, (response) => {
+    const outgoing = route(url, { method, headers, signal }, (response) => {
       answered = true;
       resolve(response);
     });

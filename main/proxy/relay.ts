@@ -54,7 +54,7 @@ export class Relay {
   constructor(private readonly services: { settings: Settings; ledger: Ledger; env: NodeJS.ProcessEnv }) {}
 
   async serve(bytes: Buffer, headers: IncomingHttpHeaders, response: ServerResponse, seat?: SeatCaller): Promise<void> {
-    const body = parseRequest(bytes);
+    const { body, encode } = parseRequest(bytes);
     const facts = readFacts(headers, body, seat !== undefined);
     const channel = new Channel(response, body.model, body.stream === true);
     const left = new AbortController();
@@ -63,7 +63,7 @@ export class Relay {
     const { settings, ledger, env } = this.services;
     try {
       await this.#route(
-        { settings, ledger, env, seat, facts, channel, signal: left.signal },
+        { settings, ledger, env, seat, facts, channel, encode, signal: left.signal },
         body,
         headers,
         bytes.length,

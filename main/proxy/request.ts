@@ -1,5 +1,6 @@
 import { messageOf, Refusal } from '../contract/refusal.ts';
 import { isObject, type Json } from './policy/wire.ts';
+import { type Parsed, parseVerbatim } from './verbatim.ts';
 
 // The Responses API as Codex speaks it, which is ahead of OpenAI's published types.
 
@@ -74,17 +75,17 @@ const isItem = (item: Json) =>
   isList(item.summary, isPart) &&
   isList(item.tools, isTool);
 
-function parseJson(bytes: Buffer): unknown {
+function parseJson(bytes: Buffer): Parsed {
   try {
-    return JSON.parse(bytes.toString().replace(/^\uFEFF/, ''));
+    return parseVerbatim(bytes);
   } catch (error) {
     throw new Refusal(`The body is not valid JSON: ${messageOf(error)}.`);
   }
 }
 
 /** Checks as much of the shape as translation relies on. The rest is the provider's to judge. */
-export function parseRequest(bytes: Buffer): ResponsesRequest {
-  const body = parseJson(bytes);
+export function parseRequest(bytes: Buffer): { body: ResponsesRequest; encode: Parsed['encode'] } {
+  const { value: body, encode } = parseJson(bytes);
   if (!isObject(body)) throw new Refusal('The body must be a JSON object.');
   if (typeof body.model !== 'string' || !body.model)
     throw new Refusal('"model" must name a model. See GET /v1/models.');
@@ -97,5 +98,5 @@ export function parseRequest(bytes: Buffer): ResponsesRequest {
   if (body.previous_response_id) {
     throw new Refusal('The proxy stores no responses. Send the whole history in "input", not "previous_response_id".');
   }
-  return body as unknown as ResponsesRequest;
+  return { body: body as unknown as ResponsesRequest, encode };
 }

@@ -84,16 +84,14 @@ function reader(reply: Reply<State>, tap: Tap, prompt: Prompt<State>): Reader {
   const tags = new ThinkTags(reply);
   let last: Partial<ChatResponse> | undefined;
 
-  /** Older servers shorten the prompt whatever they are told. Even sparse text has a token for every ten characters. */
+  /** Older servers shorten the prompt whatever they are told. Even sparse text has a token for every 16 bytes. */
   function warnIfShortened(): void {
-    const texts = prompt.turns.flatMap((turn) =>
-      turn.role === 'user' ? [textOf(turn.parts)] : turn.calls.map(resultText),
-    );
-    const length = texts.reduce((sum, text) => sum + text.length, prompt.system.length);
     const { input } = tap.usage;
-    if (length < 20_000 || input === 0 || input > length / 10) return;
+    if (input === 0 || prompt.bytes < 30_000 || input > prompt.bytes / 16) return;
+    const parts = prompt.turns.flatMap((turn) => (turn.role === 'user' ? turn.parts : resultImages(turn.calls)));
+    if (imagesOf(parts).length > 0) return;
     tap.onOmitted(
-      `Ollama counted only ${input} tokens in ${length} characters, so it may have dropped part of the prompt.`,
+      `Ollama counted only ${input} tokens in ${prompt.bytes} bytes, so it may have dropped part of the prompt.`,
     );
   }
 

@@ -131,7 +131,8 @@ function reader(reply: Reply<State>, { usage }: Tap): Reader {
   function close(index: number, item: OpenAI.ResponseOutputItem): void {
     if (item.type === 'function_call' || item.type === 'custom_tool_call') {
       const call = calls.get(index) ?? open(item);
-      call.json = item.type === 'function_call' ? item.arguments || call.json : JSON.stringify({ input: item.input });
+      const given = item.type === 'function_call' ? item.arguments || call.json : { input: item.input };
+      call.json = typeof given === 'string' ? given : JSON.stringify(given);
       calls.delete(index);
     } else if (item.type === 'message' && !streamed) {
       for (const part of item.content) reply.text(part.type === 'refusal' ? part.refusal : part.text);

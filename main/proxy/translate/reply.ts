@@ -102,7 +102,8 @@ export class Reply<State> {
 
   /** Ends the reasoning with this state. Where there is none, an empty item carries it. */
   sign(state: State): void {
-    (this.#open?.kind === 'thinking' ? this.#open : this.#begin('thinking')).state = state;
+    const open = this.#open?.kind === 'thinking' ? this.#open : this.#begin('thinking');
+    open.state = { ...open.state, ...state };
     this.#end();
   }
 
