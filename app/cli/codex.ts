@@ -28,7 +28,7 @@ const executable = (path: string) => (basename(path) === path || path.startsWith
 async function runInTerminal({ path, args, env }: OwnLaunch, own: string[]): Promise<number> {
   const child = spawn(path, [...args, ...own], { stdio: 'inherit', env: { ...process.env, ...env } });
   // The terminal gives Codex its own Ctrl-C, which may only stop a turn. The proxy must outlast that.
-  const relay = (signal: NodeJS.Signals) => signal !== 'SIGINT' && child.kill(signal);
+  const relay = (signal: NodeJS.Signals) => signal !== 'SIGINT' && child.kill();
   const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
   for (const signal of signals) process.on(signal, relay);
   try {

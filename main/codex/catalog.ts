@@ -46,12 +46,28 @@ function routedEntry(model: Model): CatalogEntry {
   };
 }
 
+type Reader = 'seat' | 'own';
+
+/** An entry's place in the roster, and the sub-agent surface that it gets. */
+function placing(
+  config: Config,
+  model: Pick<Model, 'id' | 'chatgpt'>,
+  entry: CatalogEntry,
+  reader: Reader,
+  position: number,
+) {
+  return {
+    priority: catalogPriority(config, model.id, position),
+    multi_agent_version: surfaceStamp(config, model, reader, entry.multi_agent_version ?? null),
+  };
+}
+
 /** The binary's own entry for each model where it has one, else `routed`'s, with our settings laid over it. */
 function entries(
   binary: Probe,
   config: Config,
   models: Model[],
-  reader: 'seat' | 'own',
+  reader: Reader,
   routed: (model: Model) => CatalogEntry,
 ): CatalogEntry[] {
   const bundled = new Map(binary.models.map((entry) => [entry.slug, entry]));
@@ -61,8 +77,7 @@ function entries(
       ...entry,
       context_window: model.contextWindow,
       max_context_window: Math.max(model.contextWindow, entry.max_context_window ?? 0),
-      priority: catalogPriority(config, model.id, position),
-      multi_agent_version: surfaceStamp(config, model, reader, entry.multi_agent_version ?? null),
+      ...placing(config, model, entry, reader, position),
     };
   });
 }
@@ -84,7 +99,7 @@ export function seatCatalog(binary: Probe, config: Config, models: Model[]): Cla
   return clampEfforts(sealed, binary);
 }
 
-/** The catalog for the person's own Codex: routed models with its usual tools and prompt, then the rest of its own. */
+/** The catalog for the person's own Codex: routed models get its usual tools and prompt. */
 export function ownCatalog(binary: Probe, config: Config, models: Model[]): Clamped {
   // The prompt of a Code Mode model teaches a tool that routed models do not get.
   const template = binary.models.find((entry) => !entry.tool_mode) ?? binary.models[0];
@@ -100,17 +115,13 @@ export function ownCatalog(binary: Probe, config: Config, models: Model[]): Clam
     };
   });
   const ids = new Set(models.map(({ id }) => id));
+  // The proxy does not offer these, but a config or a thread may still name one.
   const rest = binary.models
     .filter(({ slug }) => !ids.has(slug))
     .map((entry, index) => ({
       ...entry,
-      priority: catalogPriority(config, entry.slug, models.length + index),
-      multi_agent_version: surfaceStamp(
-        config,
-        { id: entry.slug, chatgpt: true },
-        'own',
-        entry.multi_agent_version ?? null,
-      ),
+      ...placing(config, { id: entry.slug, chatgpt: true }, entry, 'own', models.length + index),
+      visibility: 'hide',
     }));
   return clampEfforts([...listed, ...rest], binary);
 }

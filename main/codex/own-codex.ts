@@ -19,6 +19,10 @@ import { inline } from './toml-edit.ts';
 /** Other users can read a process's arguments, so one run gets its token through this variable. */
 const TOKEN_VARIABLE = 'ROUNDTABLE_CODEX_TOKEN';
 
+const KEYRING_NOTE =
+  "Roundtable cannot see a login in the keyring, so the proxy does not offer your ChatGPT plan's models. " +
+  'Sign in from Settings to keep them.';
+
 const asArguments = (keys: Keys) => Object.entries(keys).flatMap(([key, value]) => ['-c', `${key}=${inline(value)}`]);
 
 interface Options extends Place {
@@ -123,7 +127,9 @@ export class OwnCodex {
     await writeFileAtomic(catalog, JSON.stringify({ models }));
 
     const wanted = yieldToOwn(paths(place).ownConfig, ownCodexKeys(settings.config, settings.models()));
-    const sendsSignIn = ['chatgpt', 'keyring'].includes(findOwnSignIn(place).kind);
+    const { kind } = findOwnSignIn(place);
+    const sendsSignIn = kind === 'chatgpt' || kind === 'keyring';
+    if (kind === 'keyring' && !settings.models().some(({ chatgpt }) => chatgpt)) notes.push(KEYRING_NOTE);
     const keys = {
       model_provider: PROVIDER,
       model_catalog_json: catalog,

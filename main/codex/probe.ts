@@ -14,6 +14,11 @@ import { type Place, paths } from './paths.ts';
 
 const PROBE_DEADLINE_MS = 20_000;
 
+const FIXES: Partial<Record<CodexBinary['source'], string>> = {
+  bundled: 'Install Roundtable again.',
+  PATH: 'Set codexPath to the native program, codex or codex.exe.',
+};
+
 export type Choice = Pick<CodexBinary, 'path' | 'source'>;
 
 /** What one executable says of itself. */
@@ -47,7 +52,12 @@ async function nativePath(place: Place, name: string): Promise<string> {
   const expanded = name.replace(/^~(?=[\\/])/, () => paths(place).hostHome);
   const path = resolve(onPath(place.env, expanded) ?? expanded);
   const real = await realpath(path);
-  return /\bcodex\.(js|cmd|ps1)$/i.test(real) ? vendored(real).codex : path;
+  if (!/\bcodex\.(js|cmd|ps1)$/i.test(real)) return path;
+  try {
+    return vendored(real).codex;
+  } catch {
+    throw new Error('it is a launcher, with no native program in the place where npm puts it');
+  }
 }
 
 function parseFeatures(table: string): string[] {
@@ -102,7 +112,8 @@ export async function probe(place: Place, { path: name, source }: Choice): Promi
   } catch (error) {
     const cause =
       (error as NodeJS.ErrnoException).code === 'ENOENT' ? 'there is no such file' : messageOf(error).trim();
-    const fix = source === 'bundled' ? 'Install Roundtable again.' : `Correct ${source}, or leave it out.`;
-    throw new Refusal(`Could not run Codex at ${name}: ${cause}. ${fix}`);
+    throw new Refusal(
+      `Could not run Codex at ${name}: ${cause}. ${FIXES[source] ?? `Correct ${source}, or leave it out.`}`,
+    );
   }
 }

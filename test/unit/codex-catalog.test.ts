@@ -62,8 +62,9 @@ test.each(['0.138.0', '0.143.0', '1.0.0'])('Codex %s keeps max and ultra, though
   expect(catalog.notes).toEqual([]);
 });
 
-test("the person's Codex keeps its own models, and routed ones get its prompt for ordinary tools", () => {
+test("the person's Codex keeps its own entries, and routed ones get its prompt for ordinary tools", () => {
   const entries = ownCatalog(binary('1.0.0'), config, models).models;
   expect(entries.slice(3)).toMatchObject(binary('1.0.0').models);
+  expect(entries.map(({ visibility }) => visibility)).toEqual(['list', 'list', 'list', 'hide', 'hide']);
   expect(entries[0]).toMatchObject({ base_instructions: 'You are Codex. Work.', input_modalities: ['text'] });
 });
