@@ -1,6 +1,5 @@
 import { Archive, Folder, PanelLeft } from 'lucide-react';
 import { useState } from 'react';
-import { DEFAULT_BUDGETS } from '../../main/contract/budgets.ts';
 import { formatDollars, plural } from '../../main/contract/format.ts';
 import type { RoomStatus, RoomSummary } from '../../main/contract/rooms.ts';
 import { useQuery } from '../engine.ts';
@@ -98,12 +97,13 @@ function RoomItems({ rooms }: { rooms: RoomSummary[] }) {
 
 function Status({ connected }: { connected: boolean }) {
   const models = useQuery('models.list', {}, ['settings.changed']).data?.models;
-  const { data: today = { cost: 0, budget: DEFAULT_BUDGETS.dailyCost, problem: null } } = useQuery(
+  const { data: today } = useQuery(
     'usage.today',
     {},
     (event) => event.type === 'settings.changed' || (event.type === 'request' && event.request.state !== 'streaming'),
   );
-  const providers = new Set(models?.map(({ provider }) => provider).filter((provider) => provider !== 'combo')).size;
+  if (!models || !today) return <div className={styles.status} />;
+  const providers = new Set(models.map(({ provider }) => provider).filter((provider) => provider !== 'combo')).size;
   const ready = connected && providers > 0;
   const share = today.cost / today.budget;
   return (
@@ -111,8 +111,8 @@ function Status({ connected }: { connected: boolean }) {
       <span className={styles.icon}>
         <Dot color={ready ? 'var(--success-dot)' : 'var(--attention-dot)'} />
       </span>
-      <span className="secondary">{ready ? 'Ready' : connected ? models && 'No model yet' : 'Reconnecting'}</span>
-      <small>{models && plural(providers, 'provider')}</small>
+      <span className="secondary">{ready ? 'Ready' : connected ? 'No model yet' : 'Reconnecting'}</span>
+      <small>{plural(providers, 'provider')}</small>
       <span className={styles.today}>Today</span>
       <span className="figures">
         <strong>{formatDollars(today.cost)}</strong> of {formatDollars(today.budget).replace('.00', '')}

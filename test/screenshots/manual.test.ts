@@ -1,15 +1,17 @@
 // Makes the pictures in docs/images: `npm run screenshots`.
+import { execFileSync } from 'node:child_process';
 import { cpSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { root } from '../../build/prepare.mjs';
-import { resize } from '../support/app.ts';
 import { startEngine } from '../support/engine.ts';
 import { startProvider } from '../support/provider.ts';
 import { seedLedger } from '../support/requests.ts';
 import { cleanUp, makeSandbox } from '../support/sandbox.ts';
 import { openWindow } from '../support/window.ts';
 import { FILES, OTHER_ROOMS, PROVIDERS, TEAM } from './scene.ts';
+
+const FULL = { width: 1440, height: 900 };
 
 async function shoot(page, name, colorScheme) {
   await page.emulateMedia({ colorScheme });
@@ -37,16 +39,23 @@ async function startProviders() {
 }
 
 test('the welcome screen', async () => {
-  const { page } = await openWindow(makeSandbox({ config: { providers: { ollama: (await startProviders()).ollama } } }));
-  await page.getByText('Set up').waitFor();
+  const { openrouter: _, ...others } = await startProviders();
+  const { page } = await openWindow(makeSandbox({ config: { providers: others } }));
+  await page.setViewportSize(FULL);
+  await page.getByText('Set up').first().waitFor();
   await shoot(page, 'welcome', 'dark');
 });
 
 test('a room at work, and the other screens', async () => {
-  const config = { providers: await startProviders(), subagentEffortCap: 'medium', budgets: { cost: 2, dailyCost: 20 } };
+  const config = {
+    providers: await startProviders(),
+    subagentEffortCap: 'medium',
+    budgets: { cost: 2, dailyCost: 20 },
+  };
   const sandbox = makeSandbox({ config, files: FILES });
   const folder = (name) => join(sandbox.root, 'code', name);
   cpSync(sandbox.workspace, folder('ledger-api'), { recursive: true });
+  execFileSync('git', ['init', '--quiet', '--initial-branch=fix/retries'], { cwd: folder('ledger-api') });
   seedLedger(sandbox.home, { count: 1_800 });
 
   const engine = startEngine(sandbox);
@@ -58,14 +67,18 @@ test('a room at work, and the other screens', async () => {
   await engine.createRoom(TEAM, { name: 'Webhook retries', workspace: folder('ledger-api') });
   await engine.close();
 
-  const { app, page, sidebar, log, inspector, send, button, errors } = await openWindow(sandbox);
+  const { page, sidebar, log, inspector, send, button, errors } = await openWindow(sandbox);
+  await page.setViewportSize(FULL);
   await sidebar.getByTitle('Webhook retries').click();
   await send('Webhook retries are charging some customers twice. Find the cause and fix it.');
   await log.getByText('Done').waitFor({ timeout: 90_000 });
   await send('Close that gap too, and have the tester prove it under load.');
   await log.getByText('stop one worker mid-charge and check that').waitFor({ timeout: 90_000 });
-  await inspector.getByRole('button', { name: /\(cap\)/ }).first().click();
-  await page.getByRole('textbox', { name: 'Message' }).focus();
+  await inspector
+    .getByRole('button', { name: /\(cap\)/ })
+    .first()
+    .click();
+  await page.evaluate(() => document.activeElement.blur());
   await shoot(page, 'room', 'dark');
   await shoot(page, 'room-light', 'light');
 
@@ -75,11 +88,11 @@ test('a room at work, and the other screens', async () => {
 
   await page.getByRole('list', { name: 'Seats' }).getByRole('button').first().click();
   await shoot(page, 'seat', 'dark');
-  await page.keyboard.press('Escape');
+  await button('Cancel').click();
 
-  await resize(app, 640, 480);
+  await page.setViewportSize({ width: 640, height: 480 });
   await shoot(page, 'narrow', 'dark');
-  await resize(app, 1440, 900);
+  await page.setViewportSize(FULL);
 
   for (const [screen, theme] of [
     ['Usage', 'dark'],

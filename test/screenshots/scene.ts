@@ -42,14 +42,14 @@ setTimeout(() => {}, 60_000);
 `;
 
 export const FILES = {
-  '.git/HEAD': 'ref: refs/heads/fix/retries\n',
   'src/webhooks/handler.ts': HANDLER,
   'src/webhooks/claims.ts': CLAIMS,
 };
 
 const usage = (input, cacheRead, output) => ({ usage: { input, cacheRead, output } });
 const slowly = (answer, paceMs = 120) => ({ paceMs, ...usage(1_800, 7_600, 410), ...answer });
-const edit = (path, ...pairs) => calls('edit', { path, edits: pairs.map(([oldText, newText]) => ({ oldText, newText })) });
+const edit = (path, ...pairs) =>
+  calls('edit', { path, edits: pairs.map(([oldText, newText]) => ({ oldText, newText })) });
 const never = () => new Promise(() => {});
 
 const scout = inTurn(
@@ -58,7 +58,9 @@ const scout = inTurn(
 );
 
 const lead = inTurn(
-  slowly({ calls: ['handler', 'claims'].map((name) => ({ name: 'read', input: { path: `src/webhooks/${name}.ts` } })) }),
+  slowly({
+    calls: ['handler', 'claims'].map((name) => ({ name: 'read', input: { path: `src/webhooks/${name}.ts` } })),
+  }),
   slowly(
     edit('src/webhooks/handler.ts', [
       '  await charge(event.customer, event.amount);\n  await claims.take(event.id);\n',
@@ -78,7 +80,10 @@ const lead = inTurn(
   usage(200, 9_000, 4),
   usage(200, 9_000, 4),
 
-  slowly({ thinking: 'A lease is simpler than a cleanup job', ...calls('read', { path: 'src/webhooks/claims.ts' }) }, 200),
+  slowly(
+    { thinking: 'A lease is simpler than a cleanup job', ...calls('read', { path: 'src/webhooks/claims.ts' }) },
+    200,
+  ),
   slowly(calls('collaboration__spawn_agent', { task_name: 'scout', message: 'Find every caller of take()' })),
   slowly(calls('collaboration__wait_agent', {}), 10),
   slowly(
@@ -108,7 +113,13 @@ const lead = inTurn(
         to: 'tester',
         text: 'Claims now expire after 60 seconds, so a crashed worker cannot block a retry. When the replay finishes, stop one worker mid-charge and check that the card is charged once.',
       }),
-      edit: (frames) => [...frames.slice(0, frames.findLastIndex((frame) => /the/.test(frame))), never],
+      edit: (frames) => [
+        ...frames.slice(
+          0,
+          frames.findLastIndex((frame) => /the/.test(frame)),
+        ),
+        never,
+      ],
     });
   },
 );
@@ -152,7 +163,13 @@ export const PROVIDERS = {
 };
 
 export const TEAM = [
-  { name: 'lead', model: 'openai-api/gpt-5.5', effort: 'high', delegate: true, identity: 'Plans and builds the change.' },
+  {
+    name: 'lead',
+    model: 'openai-api/gpt-5.5',
+    effort: 'high',
+    delegate: true,
+    identity: 'Plans and builds the change.',
+  },
   { name: 'reviewer', model: 'anthropic/claude-sonnet-4-5', effort: 'medium', access: 'read' },
   { name: 'tester', model: 'ollama/qwen3-coder', effort: 'low' },
 ];

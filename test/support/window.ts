@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import type { Page } from 'playwright';
+import type { Locator, Page } from 'playwright';
 import { launchApp, resize } from './app.ts';
 import { startRoom } from './engine.ts';
 
@@ -63,4 +63,13 @@ export async function faultsOf(page: Page): Promise<string[]> {
     }
   }
   return faults;
+}
+
+export const isFocused = (part: Locator) => part.evaluate((element) => element === document.activeElement);
+
+export async function tabTo(part: Locator): Promise<void> {
+  for (let presses = 0; !(await isFocused(part)); presses++) {
+    if (presses === 80) throw new Error(`Tab never reaches ${part}.`);
+    await part.page().keyboard.press('Tab');
+  }
 }

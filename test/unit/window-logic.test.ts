@@ -1,0 +1,65 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { rowsOf } from '../../renderer/inspector/rows.ts';
+import { relativeTo, shortPath } from '../../renderer/paths.ts';
+import { splitBlocks } from '../../renderer/room/conversation/markdown-blocks.ts';
+import { requestRow } from '../support/requests.ts';
+
+const textsOf = (markdown) => splitBlocks(markdown).map(({ text }) => text);
+
+test('streaming markdown is cut between blocks, never inside a fence or a list item', () => {
+  expect(textsOf('One\n\n````\na\n\n```\n\nb\n````\n\n- item\n\n  more\n\n~~~\nopen\n\nstill')).toEqual([
+    'One\n\n',
+    '````\na\n\n```\n\nb\n````\n\n',
+    '- item\n\n  more\n\n',
+    '~~~\nopen\n\nstill',
+  ]);
+});
+
+test('more text loses nothing and changes only the last block', () => {
+  const markdown = fc.string({ unit: fc.constantFrom('a', ' ', '\n', '\n\n', '```', '~~~', '`'), maxLength: 30 });
+  const property = fc.property(markdown, markdown, (start, more) => {
+    const [settled, grown] = [textsOf(start).slice(0, -1), textsOf(start + more)];
+    expect(grown.join('')).toBe(start + more);
+    expect(grown.slice(0, settled.length)).toEqual(settled);
+  });
+  fc.assert(property, { seed: 1 });
+});
+
+const capped = requestRow({ reasons: [{ rule: 'cap', text: 'The cap is high.' }] });
+const scout = { parent: 2, subagent: 'scout' };
+const STEPS = [
+  { kind: 'request', request: requestRow() },
+  { kind: 'tool_call', tool: 'spawn_agent', subject: 'scout' },
+  { kind: 'tool_call', tool: 'read', subject: 'a.ts', seat: 'reviewer' },
+  { kind: 'request', request: capped, ...scout },
+  { kind: 'tool_result', call: 3, ok: false, text: 'No such file.', seat: 'reviewer' },
+  { kind: 'request', request: capped, ...scout },
+].map((step, place) => ({ id: place + 1, seat: 'lead', text: '', ...step }));
+
+const shown = (filter, steps = STEPS) =>
+  rowsOf(steps, { view: 'Activity', seat: null, query: '', ...filter }).map(
+    ({ step, depth, heading = '' }) => `${'>'.repeat(depth)}${step.id}${heading}`,
+  );
+
+test("the trace nests a sub-agent under its spawn, and shows a cap's change once", () => {
+  expect(shown({})).toEqual(['2lead', '>4', '3reviewer']);
+  expect(shown({ view: 'Everything' })).toEqual(['1lead', '2', '>4', '>6', '3reviewer']);
+  expect(shown({}, STEPS.slice(3))).toEqual(['4lead / scout']);
+});
+
+test('the trace is filtered by view, seat and words, but keeps the row that was asked for', () => {
+  expect(shown({ view: 'Problems' })).toEqual(['3reviewer']);
+  expect(shown({ query: ' NO such' })).toEqual(['3reviewer']);
+  expect(shown({ seat: 'reviewer', keep: 1 })).toEqual(['1lead', '3reviewer']);
+});
+
+test('paths are shortened and made relative on every platform', () => {
+  expect(['/srv/code/app', 'C:\\Users\\me\\app', '/srv/app'].map(shortPath)).toEqual([
+    '…/code/app',
+    '…\\me\\app',
+    '/srv/app',
+  ]);
+  expect(relativeTo('/srv/app', '/srv/app/src/a.ts')).toBe('src/a.ts');
+  expect(relativeTo('/srv/app', '/srv/apple/a.ts')).toBeUndefined();
+});
