@@ -12,6 +12,8 @@ async function loginShellEnvironment(): Promise<NodeJS.ProcessEnv> {
 
 /** The environment that the person has in a terminal: started from a dock or a menu, an app lacks their PATH and keys. */
 export async function personalEnvironment(): Promise<NodeJS.ProcessEnv> {
+  // There every program inherits it, and a copy would no longer find `Path` under PATH.
+  if (process.platform === 'win32') return process.env;
   const inTerminal = process.env.TERM && !['dumb', 'linux'].includes(process.env.TERM);
   const { ELECTRON_RUN_AS_NODE, APPDIR, ...env } = {
     ...process.env,

@@ -6,8 +6,7 @@ import { answerCalls } from '../../main/contract/wire.ts';
 import { type MainWindow, PAGE } from './window.ts';
 
 /** Kinds of file that no system runs when it opens them. Seats write files, so any other is only shown. */
-const INERT =
-  /^\.(md|txt|log|json|toml|ya?ml|css|tsx?|jsx|c|h|cc|cpp|hpp|cs|go|rs|java|kt|swift|sql|png|jpe?g|gif|webp)$/i;
+const INERT = /^\.(md|txt|log|json|toml|ya?ml|css|tsx?|c|h|cc|cpp|hpp|cs|go|rs|java|kt|swift|sql|png|jpe?g|gif|webp)$/i;
 
 async function openPath(link: string): Promise<void> {
   const path = await realpath(link);

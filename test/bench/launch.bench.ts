@@ -7,9 +7,9 @@ import { electronFlags, findElectron } from '../../build/machine.mjs';
 import { root } from '../../build/prepare.mjs';
 import { launchApp } from '../support/app.ts';
 import { runCli, startCli } from '../support/cli.ts';
-import { seedHistory } from '../support/history.ts';
 import { soloSandbox } from '../support/main-job.ts';
 import { seedLedger } from '../support/requests.ts';
+import { writeHistory } from './history.ts';
 import { median, report } from './report.ts';
 
 const ROUNDS = 9;
@@ -28,7 +28,7 @@ const WATCHER = `
     console.log('usable');
   }));`;
 
-const ROOM_IS_USABLE = `document.querySelector('[aria-label=Message]') && document.querySelector('[role=log]')?.textContent.includes('Done.')`;
+const ROOM_IS_USABLE = `document.querySelector('[aria-label=Message]') && document.querySelector('[role=log]')?.textContent.includes('ticket')`;
 
 /** The subjects take turns, so that a busy machine slows all alike. The first round only warms the caches. */
 async function compare(title: string, subjects: Record<string, () => Promise<number>>) {
@@ -49,7 +49,7 @@ async function compare(title: string, subjects: Record<string, () => Promise<num
 
 async function usedSandbox(scale: number) {
   const { sandbox } = await soloSandbox();
-  await seedHistory(sandbox, { messages: 1_000 * scale, steps: 10_000 * scale });
+  writeHistory(sandbox, 1_000 * scale);
   seedLedger(sandbox.home, { count: 10_000 * scale });
   return sandbox;
 }
@@ -59,7 +59,7 @@ test('launch to a usable window', async () => {
   // The window opens where it was left.
   for (const sandbox of [small, large]) {
     const { page, quit } = await launchApp(sandbox);
-    await page.getByRole('navigation').getByText('project').first().click();
+    await page.getByRole('navigation').getByText('history').first().click();
     await page.waitForFunction(ROOM_IS_USABLE);
     await quit();
   }
@@ -104,7 +104,7 @@ test('each command’s start-up', async () => {
       await printed(/http:/);
       return () => child.kill() && ended;
     });
-  const lines = ['--help', 'rooms', 'log project', 'search stands', 'usage', 'config get', 'run --room other Hi.'];
+  const lines = ['--help', 'rooms', 'log history', 'search webhook', 'usage', 'config get', 'run --room other Hi.'];
   await compare('Commands, each with an engine of its own', {
     'node -e 0': command(['0'], { cli: '-e' }),
     ...Object.fromEntries(lines.map((line) => [line, command(line.split(' '))])),

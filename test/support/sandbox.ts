@@ -17,16 +17,7 @@ export function cleanUp(end: () => unknown): void {
   }
 }
 
-const INHERITED = [
-  'PATH',
-  'DISPLAY',
-  'XAUTHORITY',
-  'WAYLAND_DISPLAY',
-  'XDG_RUNTIME_DIR',
-  'SystemRoot',
-  'TEMP',
-  'TMPDIR',
-];
+const INHERITED = /^(PATH|PATHEXT|DISPLAY|XAUTHORITY|WAYLAND_DISPLAY|XDG_RUNTIME_DIR|SystemRoot|ComSpec|TEMP|TMPDIR)$/i;
 
 export type Sandbox = ReturnType<typeof makeSandbox>;
 
@@ -45,7 +36,7 @@ export function makeSandbox({ config = undefined, files = {}, env = {} } = {}) {
     mkdirSync(dirname(join(workspace, name)), { recursive: true });
     writeFileSync(join(workspace, name), content);
   }
-  const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.includes(name)));
+  const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name)));
   return {
     root,
     userHome,
