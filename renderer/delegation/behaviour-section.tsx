@@ -13,7 +13,7 @@ import { useDraft } from './use-draft.ts';
 function ChildrenRow({ delegation: { settings }, save }: SectionProps) {
   const threads = settings.maxConcurrentThreadsPerSession;
   return (
-    <SettingRow label="Sub-agents at once" hint="Per seat. A room's budget may allow fewer.">
+    <SettingRow label="Sub-agents at once" hint="Per seat, within the room's budget.">
       <Stepper
         label="Sub-agents at once"
         max={DEFAULT_BUDGETS.subagents}
@@ -31,24 +31,25 @@ function ChildrenRow({ delegation: { settings }, save }: SectionProps) {
 
 function Hint({ text, save }: { text: string } & Pick<SectionProps, 'save'>) {
   // A blank hint cannot be stored, so it stays a draft while the person rewrites it.
-  const [draft, setDraft] = useDraft(text, async (hint) => /\S/.test(hint) && save({ multiAgentModeHintText: hint }));
+  const { field, setDraft } = useDraft(text, async (hint) => /\S/.test(hint) && save({ multiAgentModeHintText: hint }));
   return (
     <>
-      {draft !== PROACTIVE_HINT && (
+      {field.value !== PROACTIVE_HINT && (
         <Button variant="ghost" onClick={() => setDraft(PROACTIVE_HINT)}>
           Restore the preset
         </Button>
       )}
-      <TextArea aria-label="What seats are told" value={draft} onChange={(event) => setDraft(event.target.value)} />
+      <TextArea aria-label="What seats are told" {...field} />
     </>
   );
 }
 
 function GuidanceRow({ delegation: { settings, guidance }, save }: SectionProps) {
-  const [draft, setDraft] = useDraft(settings.injectionPrompt ?? '', (injectionPrompt) => save({ injectionPrompt }));
+  const { field, setDraft } = useDraft(settings.injectionPrompt ?? '', (injectionPrompt) => save({ injectionPrompt }));
   const area = useRef<HTMLTextAreaElement>(null);
   const enabled = settings.multiAgentGuidanceEnabled ?? true;
   const insert = (name: string) => {
+    const draft = field.value;
     const { selectionStart = draft.length, selectionEnd = draft.length } = area.current ?? {};
     setDraft(`${draft.slice(0, selectionStart)}{{${name}}}${draft.slice(selectionEnd)}`);
   };
@@ -77,13 +78,7 @@ function GuidanceRow({ delegation: { settings, guidance }, save }: SectionProps)
         <div className={styles.guidance}>
           <label>
             <span>Your text</span>
-            <textarea
-              ref={area}
-              className="mono"
-              placeholder="Leave empty for the built-in text."
-              value={draft}
-              onChange={(event) => setDraft(event.target.value)}
-            />
+            <textarea ref={area} className="mono" placeholder="Leave empty for the built-in text." {...field} />
           </label>
           <section aria-label="Live preview">
             <span>Live preview</span>

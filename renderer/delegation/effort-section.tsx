@@ -29,7 +29,7 @@ export function EffortSection({ delegation: { settings }, save }: SectionProps) 
   const pin = (id: string, effort: string | null) => save({ modelPinnedEfforts: { [id]: effort } });
   return (
     <Section title="Effort">
-      <SettingRow label="Effort cap" hint="The most any seat or sub-agent may use.">
+      <SettingRow label="Effort cap" hint="The most any seat may use.">
         <Ladder label="Effort cap" value={settings.effortCap ?? null} onChange={(effortCap) => save({ effortCap })} />
       </SettingRow>
       <SettingRow label="Sub-agent cap" hint="The most any sub-agent may use.">

@@ -105,7 +105,7 @@ function FallbackRow({ delegation: { settings }, save }: SectionProps) {
   return (
     <SettingRow
       label="Fallback chain"
-      hint="Tried in order when a sub-agent's request fails."
+      hint="Tried in order when a sub-agent fails."
       action={
         <AddModel label="Add a chain for one model" taken={Object.keys(chains)} onAdd={setBegun}>
           Chain for one model
