@@ -27,8 +27,12 @@ export class Availability implements Health {
     });
   }
 
-  served({ model, combo, via }: Attempt): void {
+  /** Moves a combo on to its next turn at once, so that requests that overlap are shared out too. */
+  chose([first]: Attempt[]): void {
+    if (first?.combo) this.#turns.set(first.via, this.turn(first.via) + 1);
+  }
+
+  served({ model }: Attempt): void {
     this.#cooling.delete(model.id);
-    if (combo) this.#turns.set(via, this.turn(via) + 1);
   }
 }

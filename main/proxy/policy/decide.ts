@@ -20,7 +20,7 @@ export interface Catalog {
 export interface Health {
   /** What went wrong with a model, for as long as it is cooling down. */
   trouble(model: string): string | undefined;
-  /** How many requests a combo has served. */
+  /** How many requests a combo has been given. */
   turn(combo: string): number;
 }
 

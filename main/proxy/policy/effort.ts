@@ -25,6 +25,8 @@ export interface Cap {
 /** How Codex spells `persistent` in a request. */
 const PERSISTENT_ON_WIRE = 'disabled';
 const OMIT = '__omit__';
+/** What a seat that names no effort is taken to get from its provider. */
+const USUAL_DEFAULT = 'medium';
 
 /** -1 for a label that is not on the ladder. */
 const rank = (effort: string): number =>
@@ -90,7 +92,7 @@ export function resolveEffort(
   const change = (stage: EffortChange['stage'], to: string | null, why: string) => {
     if (to === effort) return;
     const rule = to === null ? 'omitted' : stage === 'wire' ? 'clamp' : stage;
-    const text = to === null ? `${why}, so no effort is sent.` : `${why}, so ${effort ?? 'no effort'} became ${to}.`;
+    const text = to === null ? `${why}, so no effort is sent.` : `${why}, so ${effort ?? 'the default'} became ${to}.`;
     changes.push({ rule, text, stage, from: effort, to });
     effort = to;
   };
@@ -103,8 +105,9 @@ export function resolveEffort(
   if (pin) change('pin', pin === 'none' ? null : pin, `${model.id} is pinned to ${pin}`);
 
   const cap = capOf(facts, config);
+  const level = effort ?? (facts.seat && !pin ? USUAL_DEFAULT : null);
   // Nothing says that a label from outside the ladder is under the cap.
-  if (cap && effort !== null && (rank(effort) > rank(cap.effort) || rank(effort) < 0)) {
+  if (cap && level !== null && (rank(level) > rank(cap.effort) || rank(level) < 0)) {
     const rung = highestUpTo(model.efforts, cap.effort);
     const lacks = rung === cap.effort ? '' : `, which ${model.id} does not offer`;
     change('cap', rung, `The ${cap.name} is ${cap.effort}${lacks}`);

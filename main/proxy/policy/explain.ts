@@ -6,8 +6,6 @@ import { capOf, type EffortChange, pinOf } from './effort.ts';
 import type { RequestFacts } from './facts.ts';
 import { rosterOf } from './roster.ts';
 
-const BILLING = { subscription: 'Codex sign-in', metered: 'API key', local: 'Local' } as const;
-
 const unchanged = (title: string, value: string, text: string): PolicyStep => ({ title, value, text, changed: false });
 
 const changedBy = (title: string, change: EffortChange | undefined): PolicyStep | undefined =>
@@ -43,10 +41,12 @@ function effortSteps(attempt: Attempt, facts: RequestFacts, config: Config): Pol
   ].filter((step) => step !== undefined);
 }
 
-function routeStep({ model, reasons, changes }: Attempt): PolicyStep {
+function routeStep({ model, reasons, changes }: Attempt, health: Health): PolicyStep {
   const detours = reasons.slice(0, reasons.length - changes.length).map(({ text }) => text);
-  const text = detours.join(' ') || `Goes to ${model.provider}.`;
-  return { title: 'Route', value: BILLING[model.billing], text, changed: detours.length > 0 };
+  const trouble = health.trouble(model.id);
+  const state = trouble ? `It ${trouble} lately, but no other model is in better shape.` : 'The model is ready.';
+  const text = detours.join(' ') || state;
+  return { title: 'Route', value: model.provider, text, changed: detours.length > 0 };
 }
 
 /** Puts a made-up request through `decide`, and says what each rule did. `pin` is the surface that Codex ships. */
@@ -73,7 +73,7 @@ export function explain(question: Question, catalog: Catalog, health: Health, pi
   return {
     steps: [
       subagent ? rosterStep(model, catalog) : surfaceStep(surface, question, model, config),
-      ...attempts.slice(0, 1).flatMap((first) => [...effortSteps(first, facts, config), routeStep(first)]),
+      ...attempts.slice(0, 1).flatMap((first) => [...effortSteps(first, facts, config), routeStep(first, health)]),
     ],
     attempts: attempts.map(({ model, effort, changes, reasons }) => ({
       model: model.id,

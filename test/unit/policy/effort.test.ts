@@ -35,6 +35,11 @@ test('a child gets the lower cap, and no cap raises an effort', () => {
   expect(['max', 'low'].map((asked) => effort({ effort: asked, headers: CHILD }))).toEqual(['medium', 'low']);
 });
 
+test('a seat that names no effort is lowered only by a cap below the usual default', () => {
+  const sent = (effortCap, seat) => policyFor({ effortCap }).effort({ effort: null, tools: V2, seat });
+  expect([sent('low', true), sent('medium', true), sent('low', false)]).toEqual(['low', null, null]);
+});
+
 test('a cap falls to a rung that the model has, or to no effort', () => {
   const { effort } = policyFor({
     ...CAPPED,

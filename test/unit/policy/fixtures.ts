@@ -1,11 +1,9 @@
-import { randomBytes } from 'node:crypto';
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { Availability } from '../../../main/proxy/availability.ts';
 import { decide } from '../../../main/proxy/policy/decide.ts';
 import { readFacts } from '../../../main/proxy/policy/facts.ts';
 import { prepare } from '../../../main/proxy/policy/prepare.ts';
 import { Settings } from '../../../main/settings/settings.ts';
+import { codexLogin } from '../../support/chatgpt.ts';
 import { cleanUp, makeSandbox } from '../../support/sandbox.ts';
 
 export const GPT = 'gpt-6.2-sol';
@@ -48,20 +46,12 @@ export const task = (...slots) => ({
   ],
 });
 
-/** Random bytes in the shape of a Fernet token. */
-export const ciphertext = (blocks = 2) =>
-  Buffer.concat([Buffer.from([0x80, 0, 0, 0, 0]), randomBytes(52 + 16 * blocks)]).toString('base64url');
-
 /** Real settings over providers `a`, `b` and `c`, and the steps that the proxy takes with them. */
 export function policyFor({ providers = {}, ...config } = {}, { signedIn = false } = {}) {
   const sandbox = makeSandbox({
     config: { providers: { a: provider(), b: provider(), c: provider(), ...providers }, ...config },
   });
-  if (signedIn) {
-    mkdirSync(join(sandbox.userHome, '.codex'));
-    const tokens = { id_token: 'a.b.c', access_token: 'a.b.c', refresh_token: 'r', account_id: 'account' };
-    writeFileSync(join(sandbox.userHome, '.codex/auth.json'), JSON.stringify({ auth_mode: 'chatgpt', tokens }));
-  }
+  if (signedIn) codexLogin(sandbox, 'person');
   const settings = new Settings(sandbox);
   cleanUp(() => settings.close());
   if (settings.problem) throw new Error(settings.problem);

@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { PROACTIVE_HINT } from '../../../main/contract/delegation.ts';
 import { upgradeRoster } from '../../../main/proxy/policy/roster.ts';
-import { ciphertext, ENVELOPE, GPT, message, policyFor, provider, task, V1, V2 } from './fixtures.ts';
+import { ciphertext } from '../../support/chatgpt-backend.ts';
+import { ENVELOPE, GPT, message, policyFor, provider, task, V1, V2 } from './fixtures.ts';
 
 const texts = ({ body }) => body.input.map((item) => item.content?.[0].text ?? item.type);
 const guidance = (text) => `<roundtable_subagent_guidance>${text}</roundtable_subagent_guidance>`;
@@ -105,11 +106,12 @@ describe('tasks', () => {
     expect(body.input[0].content).toEqual([ENVELOPE, 'Do it.'].map((text) => ({ type: 'input_text', text })));
   });
 
-  test("ciphertext beside readable text, or in a forked parent's call, reaches only ChatGPT", () => {
+  test('ciphertext beside readable text, in a call or in a result reaches only ChatGPT', () => {
     const token = ciphertext();
+    const result = { type: 'function_call_output', call_id: 'call_1', output: task(token).content.slice(1) };
     const mixed = task(token);
     mixed.content.push({ type: 'input_text', text: 'In short: do it.' });
-    const input = [call('spawn_agent', 'collaboration', { message: token }), mixed];
+    const input = [call('spawn_agent', 'collaboration', { message: token }), result, mixed];
     const { prepared } = policyFor({}, { signedIn: true });
     expect(JSON.stringify(prepared({ input }).body)).not.toContain(token);
     expect(JSON.stringify(prepared({ input }).body)).toContain('In short: do it.');

@@ -1,26 +1,17 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { ciphertext, startBackend } from '../../support/chatgpt-backend.ts';
 import { calls, startEngine } from '../../support/engine.ts';
 import { startProvider } from '../../support/provider.ts';
 import { cleanUp, makeSandbox } from '../../support/sandbox.ts';
-import { CHILD, ciphertext, ENVELOPE, task } from './fixtures.ts';
+import { CHILD, ENVELOPE, task } from './fixtures.ts';
 
 const SECRET = 'Rename the quokka module.';
-const standIn = vi.hoisted(() => ({ url: '' }));
 
-// ChatGPT's address is fixed, so a loopback provider stands in for it below the proxy. Nothing else gets out.
-vi.mock('../../../main/proxy/outbound.ts', async (original) => {
-  const outbound = await original();
-  return {
-    ...outbound,
-    send(address, options) {
-      const url = String(address) === 'https://chatgpt.com/backend-api/codex/responses' ? standIn.url : String(address);
-      expect(url).toMatch(/^http:\/\/127\.0\.0\.1:/);
-      return outbound.send(url, options);
-    },
-  };
-});
+vi.mock('../../../main/proxy/outbound.ts', async (original) =>
+  (await import('../../support/chatgpt-backend.ts')).redirected(await original()),
+);
 
 function signIn(changes = {}, account = 'account') {
   const claims = {
@@ -36,9 +27,8 @@ function signIn(changes = {}, account = 'account') {
 }
 
 async function serve(recovery = {}, script = () => calls('hand_over_task', { payload: SECRET })) {
-  const [chatgpt, routed] = await Promise.all([startProvider('openai-responses', script), startProvider('anthropic')]);
-  cleanUp(() => Promise.all([chatgpt.close(), routed.close()]));
-  standIn.url = `${chatgpt.config.baseUrl}/responses`;
+  const [chatgpt, routed] = await Promise.all([startBackend(script), startProvider('anthropic')]);
+  cleanUp(() => routed.close());
   const config = { providers: { a: routed.config }, agentTaskRecovery: { enabled: true, ...recovery } };
   const sandbox = makeSandbox({ config });
   const engine = startEngine(sandbox);

@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { reasonsAfter } from '../../../main/proxy/policy/decide.ts';
-import { CHILD, ciphertext, GPT, policyFor, provider, task } from './fixtures.ts';
+import { ciphertext } from '../../support/chatgpt-backend.ts';
+import { CHILD, ENVELOPE, GPT, policyFor, provider, task } from './fixtures.ts';
 
 const CHAINS = { subagentModelFallback: ['c/m', 'a/m'], subagentModelFallbackByModel: { 'a/m': ['gone/m', 'b/m'] } };
 const to = (id, rest = {}) => ({ provider: id, model: 'm', ...rest });
@@ -46,7 +47,7 @@ test('a round-robin combo shares requests by weight, and keeps its last resort l
   const { plan, health } = policyFor({ combos: { shared: { strategy: 'round-robin', targets } } });
   const orders = Array.from({ length: 8 }, () => {
     const { attempts } = plan({ model: 'combo/shared' });
-    health.served(attempts[0]);
+    health.chose(attempts);
     return attempts.map(({ model }) => model.provider).join('');
   });
   expect(orders.sort()).toEqual([...Array(6).fill('abc'), 'bac', 'bac']);
@@ -79,6 +80,11 @@ test.each([
   ['cut short', (token) => [token.slice(0, -7)]],
 ])('an encrypted task that no model here can read is refused: %s', (_, slots) => {
   expect(() => policyFor().plan({ input: [task(...slots(ciphertext()))] })).toThrow(/ChatGPT encrypted.*v1/);
+});
+
+test('ciphertext that was passed off as plain text is refused too', () => {
+  const item = { ...task(), content: [{ type: 'input_text', text: ENVELOPE + ciphertext() }] };
+  expect(() => policyFor().plan({ input: [item] })).toThrow(/ChatGPT encrypted/);
 });
 
 test('with recovery on, a combo first tries a target that needs none', () => {
