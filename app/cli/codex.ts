@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { constants } from 'node:os';
 import { basename, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
 import type { Command } from 'commander';
 import type { Api } from '../../main/contract/api.ts';
 import type { OwnLaunch } from '../../main/contract/codex.ts';
@@ -25,8 +26,18 @@ function shell() {
 /** A bare name is for the PATH to find, and `~` for the engine to expand. */
 const executable = (path: string) => (basename(path) === path || path.startsWith('~') ? path : resolve(path));
 
+/** Given a `-c` after its subcommand, an earlier Codex forgets each one before it, and so would bypass the proxy. */
+function settingsFirst(args: string[]): string[] {
+  const options = { config: { type: 'string', short: 'c' } } as const;
+  const places = parseArgs({ args, options, strict: false, tokens: true }).tokens.flatMap((token) => {
+    if (token.kind !== 'option' || token.name !== 'config' || !token.value?.includes('=')) return [];
+    return token.inlineValue ? [token.index] : [token.index, token.index + 1];
+  });
+  return [...args.filter((_, index) => places.includes(index)), ...args.filter((_, index) => !places.includes(index))];
+}
+
 async function runInTerminal({ path, args, env }: OwnLaunch, own: string[]): Promise<number> {
-  const child = spawn(path, [...args, ...own], { stdio: 'inherit', env: { ...process.env, ...env } });
+  const child = spawn(path, [...args, ...settingsFirst(own)], { stdio: 'inherit', env: { ...process.env, ...env } });
   // The terminal gives Codex its own Ctrl-C, which may only stop a turn. The proxy must outlast that.
   const relay = (signal: NodeJS.Signals) => signal !== 'SIGINT' && child.kill();
   const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;

@@ -57,9 +57,16 @@ describe.skipIf(!FOLDER)(
       const { sandbox, provider } = await start(path);
       expect(await loadedEfforts(sandbox, path)).toEqual(efforts);
 
-      const ran = await runCli(sandbox, ['codex', 'exec', '--skip-git-repo-check', 'Hello.']);
+      const ran = await runCli(sandbox, [
+        'codex',
+        'exec',
+        '--skip-git-repo-check',
+        '-c',
+        'model_reasoning_effort=high',
+        'Hello.',
+      ]);
       expect(ran, ran.stderr).toMatchObject({ code: 0, stdout: 'Routed.\n' });
-      expect(provider.requests).toMatchObject([{ model: 'm', effort: 'low' }]);
+      expect(provider.requests).toMatchObject([{ model: 'm', effort: 'high' }]);
       const { stdout } = await runCli(sandbox, ['doctor']);
       expect(/Codex 0.137.0 at .*\n *Removed max, ultra from p\/m/.test(stdout), stdout).toBe(!efforts.includes('max'));
     });
