@@ -37,7 +37,6 @@ const sealedConfig = (features: string[]) => ({
   agents: { enabled: false },
   tools: { update_plan: { enabled: false }, experimental_request_user_input: { enabled: false } },
   skills: { include_instructions: false, bundled: { enabled: false } },
-  shell_environment_policy: { inherit: 'core' },
   features: Object.fromEntries(
     // A delegating thread sets keys inside this one, so it is a table.
     features.map((name) => [name, name === 'multi_agent_v2' ? { enabled: false } : false]),

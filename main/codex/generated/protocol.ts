@@ -11,9 +11,6 @@ export type Requests = {
   "turn/start": { params: TurnStartParams, result: TurnStartResponse },
   "turn/steer": { params: TurnSteerParams, result: TurnSteerResponse },
   "turn/interrupt": { params: TurnInterruptParams, result: TurnInterruptResponse },
-  "command/exec": { params: CommandExecParams, result: CommandExecResponse },
-  "command/exec/write": { params: CommandExecWriteParams, result: CommandExecWriteResponse },
-  "command/exec/terminate": { params: CommandExecTerminateParams, result: CommandExecTerminateResponse },
   "account/read": { params: GetAccountParams, result: GetAccountResponse },
   "account/login/start": { params: LoginAccountParams, result: LoginAccountResponse },
   "account/logout": { params: undefined, result: LogoutAccountResponse },
@@ -34,7 +31,6 @@ export type Notification =
   | { method: "item/reasoning/summaryPartAdded", params: ReasoningSummaryPartAddedNotification }
   | { method: "item/reasoning/summaryTextDelta", params: ReasoningSummaryTextDeltaNotification }
   | { method: "item/reasoning/textDelta", params: ReasoningTextDeltaNotification }
-  | { method: "command/exec/outputDelta", params: CommandExecOutputDeltaNotification }
   | { method: "account/login/completed", params: AccountLoginCompletedNotification }
   | { method: "error", params: ErrorNotification }
   | { method: "warning", params: WarningNotification }
@@ -1340,179 +1336,6 @@ export type TurnInterruptParams = { threadId: string, turnId: string, };
 
 export type TurnInterruptResponse = Record<string, never>;
 
-/**
- * PTY size in character cells for `command/exec` PTY sessions.
- */
-export type CommandExecTerminalSize = {
-/**
- * Terminal height in character cells.
- */
-rows: number,
-/**
- * Terminal width in character cells.
- */
-cols: number, };
-
-/**
- * Run a standalone command (argv vector) in the server sandbox without
- * creating a thread or turn.
- *
- * The final `command/exec` response is deferred until the process exits and is
- * sent only after all `command/exec/outputDelta` notifications for that
- * connection have been emitted.
- */
-export type CommandExecParams = {
-/**
- * Command argv vector. Empty arrays are rejected.
- */
-command: Array<string>,
-/**
- * Optional client-supplied, connection-scoped process id.
- *
- * Required for `tty`, `streamStdin`, `streamStdoutStderr`, and follow-up
- * `command/exec/write`, `command/exec/resize`, and
- * `command/exec/terminate` calls. When omitted, buffered execution gets an
- * internal id that is not exposed to the client.
- */
-processId?: string | null,
-/**
- * Enable PTY mode.
- *
- * This implies `streamStdin` and `streamStdoutStderr`.
- */
-tty?: boolean,
-/**
- * Allow follow-up `command/exec/write` requests to write stdin bytes.
- *
- * Requires a client-supplied `processId`.
- */
-streamStdin?: boolean,
-/**
- * Stream stdout/stderr via `command/exec/outputDelta` notifications.
- *
- * Streamed bytes are not duplicated into the final response and require a
- * client-supplied `processId`.
- */
-streamStdoutStderr?: boolean,
-/**
- * Optional per-stream stdout/stderr capture cap in bytes.
- *
- * When omitted, the server default applies. Cannot be combined with
- * `disableOutputCap`.
- */
-outputBytesCap?: number | null,
-/**
- * Disable stdout/stderr capture truncation for this request.
- *
- * Cannot be combined with `outputBytesCap`.
- */
-disableOutputCap?: boolean,
-/**
- * Disable the timeout entirely for this request.
- *
- * Cannot be combined with `timeoutMs`.
- */
-disableTimeout?: boolean,
-/**
- * Optional timeout in milliseconds.
- *
- * When omitted, the server default applies. Cannot be combined with
- * `disableTimeout`.
- */
-timeoutMs?: number | null,
-/**
- * Optional working directory. Defaults to the server cwd.
- */
-cwd?: string | null,
-/**
- * Optional environment overrides merged into the server-computed
- * environment.
- *
- * Matching names override inherited values. Set a key to `null` to unset
- * an inherited variable.
- */
-env?: { [key in string]?: string | null } | null,
-/**
- * Optional initial PTY size in character cells. Only valid when `tty` is
- * true.
- */
-size?: CommandExecTerminalSize | null,
-/**
- * Optional sandbox policy for this command.
- *
- * Uses the same shape as thread/turn execution sandbox configuration and
- * defaults to the user's configured policy when omitted. Cannot be
- * combined with `permissionProfile`.
- */
-sandboxPolicy?: SandboxPolicy | null,
-/**
- * Optional active permissions profile id for this command.
- *
- * Defaults to the user's configured permissions when omitted. Cannot be
- * combined with `sandboxPolicy`.
- */
-permissionProfile?: string | null, };
-
-/**
- * Final buffered result for `command/exec`.
- */
-export type CommandExecResponse = {
-/**
- * Process exit code.
- */
-exitCode: number,
-/**
- * Buffered stdout capture.
- *
- * Empty when stdout was streamed via `command/exec/outputDelta`.
- */
-stdout: string,
-/**
- * Buffered stderr capture.
- *
- * Empty when stderr was streamed via `command/exec/outputDelta`.
- */
-stderr: string, };
-
-/**
- * Write stdin bytes to a running `command/exec` session, close stdin, or
- * both.
- */
-export type CommandExecWriteParams = {
-/**
- * Client-supplied, connection-scoped `processId` from the original
- * `command/exec` request.
- */
-processId: string,
-/**
- * Optional base64-encoded stdin bytes to write.
- */
-deltaBase64?: string | null,
-/**
- * Close stdin after writing `deltaBase64`, if present.
- */
-closeStdin?: boolean, };
-
-/**
- * Empty success response for `command/exec/write`.
- */
-export type CommandExecWriteResponse = Record<string, never>;
-
-/**
- * Terminate a running `command/exec` session.
- */
-export type CommandExecTerminateParams = {
-/**
- * Client-supplied, connection-scoped `processId` from the original
- * `command/exec` request.
- */
-processId: string, };
-
-/**
- * Empty success response for `command/exec/terminate`.
- */
-export type CommandExecTerminateResponse = Record<string, never>;
-
 export type GetAccountParams = {
 /**
  * When `true`, requests a proactive token refresh before returning.
@@ -1746,37 +1569,6 @@ export type ReasoningSummaryPartAddedNotification = { threadId: string, turnId: 
 export type ReasoningSummaryTextDeltaNotification = { threadId: string, turnId: string, itemId: string, delta: string, summaryIndex: number, };
 
 export type ReasoningTextDeltaNotification = { threadId: string, turnId: string, itemId: string, delta: string, contentIndex: number, };
-
-/**
- * Stream label for `command/exec/outputDelta` notifications.
- */
-export type CommandExecOutputStream = "stdout" | "stderr";
-
-/**
- * Base64-encoded output chunk emitted for a streaming `command/exec` request.
- *
- * These notifications are connection-scoped. If the originating connection
- * closes, the server terminates the process.
- */
-export type CommandExecOutputDeltaNotification = {
-/**
- * Client-supplied, connection-scoped `processId` from the original
- * `command/exec` request.
- */
-processId: string,
-/**
- * Output stream for this chunk.
- */
-stream: CommandExecOutputStream,
-/**
- * Base64-encoded output bytes.
- */
-deltaBase64: string,
-/**
- * `true` on the final streamed chunk for a stream when `outputBytesCap`
- * truncated later output on that stream.
- */
-capReached: boolean, };
 
 export type DesktopOnboardingEntrypoint = "life_sciences";
 
