@@ -8,8 +8,6 @@ export interface Context {
   home: string;
   /** False when the engine is another process's, and so has that one's environment and working folder. */
   owner: boolean;
-  /** For a command that stays: starts Codex ahead of the first seat, and lets reminders return. */
-  warm(): void;
   /** From this call on, Ctrl-C or a termination signal resolves the promise; a second one ends the process. */
   interrupted(): Promise<NodeJS.Signals>;
   /** Rejects if the engine's owner ends first. So does `withEngine`: race it only to clean up. */
@@ -27,8 +25,8 @@ export async function withEngine<Result>(run: (api: Api, context: Context) => Pr
   const lost = connection.lost.then((error) => Promise.reject(error));
 
   try {
-    const { api, owner, warm } = connection;
-    return await Promise.race([run(api, { home, owner, warm, interrupted, lost }), lost]);
+    const { api, owner } = connection;
+    return await Promise.race([run(api, { home, owner, interrupted, lost }), lost]);
   } finally {
     if (connection.guests > 0) {
       const guests = plural(connection.guests, 'other Roundtable process', 'other Roundtable processes');

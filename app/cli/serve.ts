@@ -15,7 +15,7 @@ export function addServeCommand(program: Command): void {
     .description('serve the interface to a browser, for SSH, WSL and containers')
     .option('--port <number>', `the loopback port (default: ${USUAL_PORT}, else a free one)`, port)
     .action((options: { port?: number }) =>
-      withEngine(async (api, { home, warm, interrupted, lost }) => {
+      withEngine(async (api, { home, interrupted, lost }) => {
         const stopped = interrupted();
         const [{ serveEngine }, { tokenOf }] = await Promise.all([
           import('../host/server.ts'),
@@ -29,7 +29,7 @@ export function addServeCommand(program: Command): void {
         });
         try {
           print(`Open ${server.url}`);
-          warm();
+          await api.call('rooms.attend', {});
           await noteWarnings(api);
           await Promise.race([stopped, lost]);
         } finally {

@@ -44,6 +44,7 @@ export async function takeUpHabits(engine: AppEngine, window: MainWindow): Promi
   activity.on('change', () =>
     app.setBadgeCount(activity.waiting.filter(({ status }) => status === 'needs-you').length),
   );
-  engine.on('takeover', () => activity.load());
-  await Promise.all([followTheme(engine), activity.load()]);
+  const attend = () => Promise.all([activity.load(), engine.call('rooms.attend', {})]);
+  engine.on('takeover', attend);
+  await Promise.all([followTheme(engine), attend()]);
 }

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { app, dialog, Menu } from 'electron';
 import { messageOf } from '../../main/contract/refusal.ts';
@@ -8,6 +9,9 @@ import { AppEngine } from './engine.ts';
 import { preferKeyring } from './environment.ts';
 import { answerWindow } from './ipc.ts';
 import { MainWindow, prepareSession, registerScheme } from './window.ts';
+
+/** The page's head start on the tray and on Codex, which would compete with it for the processor. */
+const FIRST_SCREEN_MS = 600;
 
 /** The folders on the command line. Unpackaged, the app's own folder comes first. */
 const folderArguments = () =>
@@ -34,10 +38,8 @@ async function openWindow(home: string): Promise<MainWindow> {
   });
 
   Promise.all([engine.connection, once(window.native.webContents, 'did-stop-loading')])
-    .then(async ([connection]) => {
-      await (await import('./habits.ts')).takeUpHabits(engine, window);
-      connection.warm();
-    })
+    .then(() => sleep(FIRST_SCREEN_MS))
+    .then(async () => (await import('./habits.ts')).takeUpHabits(engine, window))
     .catch(console.error);
   return window;
 }

@@ -23,8 +23,6 @@ export interface Connection {
   idle(): Promise<void>;
   /** Resolves if the owner ends first. */
   readonly lost: Promise<Error>;
-  /** Starts Codex ahead of the first seat, where the engine is this process's. */
-  warm(): void;
   /** An owner closes the engine on any guests, so wait for `idle` first. */
   close(): Promise<void>;
 }
@@ -67,7 +65,6 @@ async function own(options: Options, unlock: () => void): Promise<Connection> {
       },
       idle: server.idle,
       lost: new Promise(() => {}),
-      warm: () => void engine.call('rooms.attend', {}),
       async close() {
         rmSync(file, { force: true });
         server.close();
@@ -99,7 +96,6 @@ async function attach(home: string): Promise<Connection> {
         resolve(error);
       }),
     ),
-    warm: () => void api.call('rooms.attend', {}).catch(() => {}),
     async close() {
       socket.removeAllListeners('close').close();
     },
