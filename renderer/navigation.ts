@@ -75,6 +75,8 @@ export const toggleSidebar = (): void => togglePane('sidebar');
 export const toggleInspector = (): void => togglePane('inspector');
 export const closeOverlay = (): void => setState({ overlay: null });
 
+export const followLatestExchange = (): void => setState({ exchange: null, step: null });
+
 /** Opens the inspector on a tab, and on an exchange or a step where one is given. */
 export function inspect(tab: InspectorTab, at?: { exchange: number | null; step?: number | null }): void {
   setState({ tab, ...(at && { exchange: at.exchange, step: at.step == null ? null : { id: at.step } }) });

@@ -98,7 +98,11 @@ export function describeStep(step: Step, text: string, result?: Step<'tool_resul
   }
 }
 
-function describeCall({ tool, subject }: Step<'tool_call'>, result?: Step<'tool_result'>): Description {
+function describeCall({ tool, input, subject: named }: Step<'tool_call'>, result?: Step<'tool_result'>): Description {
+  // A say is named by its recipients and a spawn by its child; the words are in the input.
+  const { text, message } = (input ?? {}) as Record<string, unknown>;
+  const words = tool === 'say' ? text : tool === 'spawn_agent' ? message : undefined;
+  const subject = [named, words].filter(Boolean).join(': ');
   const [icon, label, prose] = TOOLS[tool] ?? [
     Wrench,
     tool.charAt(0).toUpperCase() + tool.slice(1).replaceAll('_', ' '),

@@ -43,7 +43,7 @@ export function StepDetails(props: { step: Step; text: string; result?: Step<'to
   return (
     <div className={styles.details}>
       <Text label="Input" text={argumentsOf(step.input) || step.subject} />
-      {output && <Text label="Output" text={output.replace(ESCAPES, '')} />}
+      {output && <Text label="Output" text={output.replace(ESCAPES, '')} atEnd={step.tool === 'bash'} />}
       {result?.image && <Thumbnail image={{ id: result.image, name: step.subject }} />}
     </div>
   );
@@ -57,10 +57,18 @@ function argumentsOf(input: unknown): string {
     .join('\n');
 }
 
-const Text = ({ label, text, prose }: { label: string; text: string; prose?: boolean }) => (
+interface TextProps {
+  label: string;
+  text: string;
+  prose?: boolean;
+  /** Opens at its end, where a command says how it went. */
+  atEnd?: boolean;
+}
+
+const Text = ({ label, text, prose, atEnd }: TextProps) => (
   // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls
-  <figure aria-label={label} tabIndex={0} className={classes(styles.text, !prose && 'mono')}>
-    {[...text.matchAll(PIECE)].map(({ 0: piece, index }) => piece && <div key={index}>{piece}</div>)}
+  <figure aria-label={label} tabIndex={0} className={classes(styles.text, !prose && 'mono', atEnd && styles.atEnd)}>
+    <div>{[...text.matchAll(PIECE)].map(({ 0: piece, index }) => piece && <p key={index}>{piece}</p>)}</div>
   </figure>
 );
 

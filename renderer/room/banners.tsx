@@ -1,11 +1,4 @@
-import {
-  AlarmClock,
-  CirclePause,
-  FolderX,
-  MessageCircleQuestionMark,
-  RefreshCw,
-  ShieldQuestionMark,
-} from 'lucide-react';
+import { AlarmClock, CirclePause, FolderX, RefreshCw, ShieldQuestionMark } from 'lucide-react';
 import { formatDuration } from '../../main/contract/format.ts';
 import type { Pause } from '../../main/contract/journal.ts';
 import type { Approval, RoomView } from '../../main/contract/rooms.ts';
@@ -58,19 +51,20 @@ export function Banners({ room }: { room: RoomView }) {
             </Notice>
           ),
       )}
-      {exchange?.outcome === 'awaiting' && (
-        <Notice tone="attention" icon={MessageCircleQuestionMark} title="The room is waiting for your answer" />
-      )}
       {room.scheduled.map(({ seq, seat, text, dueAt }) => (
         <Notice
           key={seq}
           icon={AlarmClock}
-          title={`${seat} comes back to this at ${formatClock(dueAt)}`}
+          className={styles.scheduled}
           actions={
-            <Button onClick={() => attempt(engine.call('room.dismiss', { room: room.id, seq }))}>Dismiss</Button>
+            <Button small variant="ghost" onClick={() => attempt(engine.call('room.dismiss', { room: room.id, seq }))}>
+              Dismiss
+            </Button>
           }
         >
-          <div className="truncate">{text}</div>
+          <div className="truncate">
+            <strong>{seat}</strong> at {formatClock(dueAt)}: {text}
+          </div>
         </Notice>
       ))}
     </div>
@@ -95,6 +89,7 @@ function ApprovalCard({ room, approval }: { room: string; approval: Approval }) 
     <Notice
       tone="attention"
       icon={ShieldQuestionMark}
+      className={styles.approval}
       title={`${approval.seat} wants to ${GRANTS[approval.grant]}`}
       actions={
         <>

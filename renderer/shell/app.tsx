@@ -12,7 +12,7 @@ import { useKeys } from '../ui/keys.tsx';
 import { lazy } from '../ui/lazy.ts';
 import { attempt, Toast } from '../ui/toast.tsx';
 import styles from './app.module.css';
-import { COMMANDS } from './commands.ts';
+import { COMMANDS, Palette } from './commands.ts';
 import { DropZone } from './drop-zone.tsx';
 import { openRoom } from './folders.ts';
 import { Sidebar } from './sidebar.tsx';
@@ -25,6 +25,12 @@ const SCREENS = {
   delegation: lazy(async () => (await import('../delegation/delegation-screen.tsx')).DelegationScreen),
   settings: lazy(async () => (await import('../settings/settings-screen.tsx')).SettingsScreen),
 };
+
+/** The first screen loads beside the room list. The room and the palette follow, as both must take keys at once. */
+export async function preloadScreens(): Promise<void> {
+  await SCREENS[useNavigation.getState().screen].preload();
+  setTimeout(() => Promise.all([SCREENS.room.preload(), Palette.preload()]), 500);
+}
 
 function obey(action: HostAction) {
   if (action.type === 'command') COMMANDS[action.command].run();

@@ -25,7 +25,7 @@ import { lazy } from '../ui/lazy.ts';
 import { attempt } from '../ui/toast.tsx';
 import { chooseFolder, openRoom } from './folders.ts';
 
-const Palette = lazy(async () => (await import('./palette.tsx')).Palette);
+export const Palette = lazy(async () => (await import('./palette.tsx')).Palette);
 const Shortcuts = lazy(async () => (await import('./shortcuts.tsx')).Shortcuts);
 
 export interface Command {

@@ -7,10 +7,19 @@ import { classes } from './classes.ts';
 import styles from './dialog.module.css';
 import { Notice } from './feedback.tsx';
 
-/** A bare layer over the window that holds the focus until Esc or a click outside. */
-export function Modal(props: { label: string; onClose(): void; className?: string; children: ReactNode }) {
+interface ModalProps {
+  label: string;
+  onClose(): void;
+  /** A click outside does not close it, as that could lose what was typed. */
+  sticky?: boolean;
+  className?: string;
+  children: ReactNode;
+}
+
+/** A bare layer over the window that holds the focus until it is closed. */
+export function Modal(props: ModalProps) {
   return (
-    <Base.Root open onOpenChange={props.onClose}>
+    <Base.Root open disablePointerDismissal={props.sticky} onOpenChange={props.onClose}>
       <Base.Portal>
         <Base.Backdrop className={styles.backdrop} />
         <Base.Popup aria-label={props.label} className={classes(styles.modal, props.className)}>
@@ -51,7 +60,7 @@ export function Dialog({ title, description, wide, onClose, action, footer, chil
   }
 
   return (
-    <Modal label={title} onClose={onClose} className={classes(wide && styles.wide)}>
+    <Modal label={title} sticky={action !== undefined} onClose={onClose} className={classes(wide && styles.wide)}>
       <form
         className={styles.form}
         onSubmit={(event) => {

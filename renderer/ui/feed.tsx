@@ -50,8 +50,8 @@ export function Feed<Item>({ ref, items, keyOf, following, onFollow, ...props }:
   const last = useRef({ top: 0, following });
   const [endInView, setEndInView] = useState(true);
   const firstIndex = useFirstIndex(items, keyOf);
-  const indexOf = (key: number) => items.findIndex((item) => keyOf(item) >= key);
-  const [start] = useState(() => (props.startAt === undefined ? -1 : indexOf(props.startAt)));
+  const indexOf = (key?: number) => items.findIndex((item) => keyOf(item) === key);
+  const [start] = useState(() => indexOf(props.startAt));
 
   function keepToEnd() {
     if (last.current.following) scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
@@ -65,7 +65,7 @@ export function Feed<Item>({ ref, items, keyOf, following, onFollow, ...props }:
   useImperativeHandle(ref, () => ({
     reveal(key) {
       follow(false);
-      list.current?.scrollIntoView({ index: items.findIndex((item) => keyOf(item) === key) });
+      list.current?.scrollIntoView({ index: indexOf(key) });
     },
     focus: () => scroller.current?.focus(),
   }));

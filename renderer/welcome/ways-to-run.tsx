@@ -47,7 +47,7 @@ export function WaysToRun() {
                 name={id}
                 detail={plural(models.filter((m) => m.provider === id).length, 'model')}
               >
-                <Ready>Set up</Ready>
+                <Ready>Ready</Ready>
               </Way>
             ))}
             {found.length + configured.length === 0 && (

@@ -1,4 +1,4 @@
-import { CirclePlay, FolderDown, User } from 'lucide-react';
+import { CirclePlay, Folder, FolderDown, User } from 'lucide-react';
 import { host, useQuery } from '../engine.ts';
 import { baseName } from '../paths.ts';
 import { useRooms } from '../rooms.ts';
@@ -42,7 +42,7 @@ export function WelcomeScreen() {
                 Choose folder
               </Button>
               {recent.map((workspace) => (
-                <Button key={workspace} title={workspace} onClick={() => attempt(openRoom(workspace))}>
+                <Button key={workspace} icon={Folder} title={workspace} onClick={() => attempt(openRoom(workspace))}>
                   {baseName(workspace)}
                 </Button>
               ))}

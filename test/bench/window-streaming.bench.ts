@@ -28,6 +28,12 @@ async function measure(page, composer) {
     window.addEventListener('keydown', onKey, { signal: watch.stop.signal });
   });
   const session = await page.context().newCDPSession(page);
+  await session.send('Performance.enable');
+  const clocks = async () => {
+    const { metrics } = await session.send('Performance.getMetrics');
+    return Object.fromEntries(metrics.map(({ name, value }) => [name, value]));
+  };
+  const start = await clocks();
   for (let key = 0; key < KEYS; key++) {
     const text = key % 6 === 5 ? ' ' : 'a';
     const press = session.send('Input.dispatchKeyEvent', {
@@ -38,12 +44,14 @@ async function measure(page, composer) {
     });
     await Promise.all([press, sleep(100)]);
   }
+  const end = await clocks();
   const { frames, keys } = await page.evaluate(() => {
     window.watch.stop.abort();
     return { frames: window.watch.frames, keys: window.watch.keys };
   });
   expect(await composer.inputValue()).toHaveLength(KEYS);
-  return { typing: p95(keys), frame: p95(frames) };
+  const cpu = (1_000 * (end.ThreadTime - start.ThreadTime)) / (end.Timestamp - start.Timestamp);
+  return { typing: p95(keys), frame: p95(frames), cpu };
 }
 
 test('typing and frames while 8 seats stream', async () => {
@@ -78,5 +86,6 @@ test('typing and frames while 8 seats stream', async () => {
   report(`The window while ${SEATS} seats stream ${Math.round(rate)} deltas a second each`, [
     row('typing latency, p95', 'typing'),
     row('frame time, p95', 'frame'),
+    row("the page's CPU time in each second", 'cpu'),
   ]);
 });

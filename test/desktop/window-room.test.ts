@@ -81,7 +81,7 @@ test('an approval, a spent budget, a retry, a failure and a question each wait f
   expect(await faultsOf(page)).toEqual([]);
   await button('Retry').click();
 
-  await page.getByText('The room is waiting for your answer').waitFor();
+  await page.getByPlaceholder('Write your answer').waitFor();
   await log.getByText('Tabs or spaces?').waitFor();
   expect(await button('Retry').count()).toBe(0);
 });

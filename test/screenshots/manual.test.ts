@@ -42,7 +42,7 @@ test('the welcome screen', async () => {
   const { openrouter: _, ...others } = await startProviders();
   const { page } = await openWindow(makeSandbox({ config: { providers: others } }));
   await page.setViewportSize(FULL);
-  await page.getByText('Set up').first().waitFor();
+  await page.getByText('Ready').first().waitFor();
   await shoot(page, 'welcome', 'dark');
 });
 

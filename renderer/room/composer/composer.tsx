@@ -4,6 +4,7 @@ import { messageOf } from '../../../main/contract/refusal.ts';
 import type { RoomView } from '../../../main/contract/rooms.ts';
 import { COMPOSER_ID, draftOf, editDraft, focusComposer, useDraft } from '../../drafts.ts';
 import { engine } from '../../engine.ts';
+import { followLatestExchange } from '../../navigation.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { Notice } from '../../ui/feedback.tsx';
 import { isComposing } from '../../ui/keys.tsx';
@@ -24,6 +25,7 @@ async function send(room: string) {
   const { text, to, images, key = crypto.randomUUID() } = draftOf(room);
   editDraft(room, { key });
   await engine.call('room.send', { room, key, text: text.trimEnd(), to, images });
+  followLatestExchange();
   // What the person has typed since is the start of their next message.
   const now = draftOf(room);
   if (!now.text.startsWith(text)) return;

@@ -1,6 +1,6 @@
-import { useEffect, useState } from 'react';
+import { useEffect, useMemo, useState } from 'react';
 import { PERSON } from '../../../main/contract/agent.ts';
-import type { RoomView } from '../../../main/contract/rooms.ts';
+import type { Line, RoomView } from '../../../main/contract/rooms.ts';
 import { useEvent } from '../../engine.ts';
 import { useNavigation } from '../../navigation.ts';
 import { Feed } from '../../ui/feed.tsx';
@@ -12,6 +12,9 @@ import { seqOf, useLines } from './use-lines.ts';
 
 /** The topmost message of each room that was left scrolled back. */
 const places = new Map<string, number>();
+
+/** The chips already say who was there from the start. */
+const isOpeningSeat = ({ kind, exchange }: Line) => kind === 'seated' && exchange === 0;
 
 export function Conversation({ room }: { room: RoomView }) {
   const found = useNavigation(({ message }) => message);
@@ -46,6 +49,7 @@ interface LinesProps {
 function Lines({ room, startAt, found, reopen }: LinesProps) {
   const { stretch, error, ...paging } = useLines(room.id, startAt);
   const [following, setFollowing] = useState(startAt === undefined);
+  const lines = useMemo(() => stretch?.lines.filter((line) => !isOpeningSeat(line)) ?? [], [stretch?.lines]);
   const jumpToLatest = () => (stretch?.newer ? reopen() : setFollowing(true));
 
   useEffect(() => {
@@ -58,7 +62,7 @@ function Lines({ room, startAt, found, reopen }: LinesProps) {
 
   if (error) return <Failed error={error} retry={reopen} />;
   if (!stretch) return <Skeleton />;
-  if (!stretch.older && stretch.lines.every(({ kind }) => kind === 'seated')) {
+  if (lines.length === 0) {
     return <Empty>Say what you want done. You can review or undo every change.</Empty>;
   }
 
@@ -71,7 +75,7 @@ function Lines({ room, startAt, found, reopen }: LinesProps) {
     <Feed
       role="log"
       label="Conversation"
-      items={stretch.lines}
+      items={lines}
       keyOf={seqOf}
       startAt={startAt}
       footer={!stretch.newer && live}

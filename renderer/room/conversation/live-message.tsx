@@ -1,5 +1,4 @@
 import { memo } from 'react';
-import { PERSON } from '../../../main/contract/agent.ts';
 import type { SeatView } from '../../../main/contract/rooms.ts';
 import { Spinner } from '../../ui/marks.tsx';
 import { STATES } from '../seats/seat-state.tsx';
@@ -20,7 +19,7 @@ export const LiveMessage = memo(({ seat: { agent, state }, preview }: { seat: Se
   return (
     <div className={styles.line} aria-busy>
       {preview?.text ? (
-        <MessageFrame from={agent.name} to={preview.to.filter((name) => name !== PERSON)}>
+        <MessageFrame from={agent.name} to={preview.to}>
           {splitBlocks(preview.text).map(({ start, text }, place, blocks) => (
             <Markdown key={start} text={text} growing={place === blocks.length - 1} />
           ))}

@@ -1,7 +1,7 @@
 import { ChevronRight } from 'lucide-react';
 import { type ReactNode, use } from 'react';
 import { PERSON } from '../../../main/contract/agent.ts';
-import { formatCost, formatDuration, formatTokens, plural } from '../../../main/contract/format.ts';
+import { formatCost, formatTokens, plural } from '../../../main/contract/format.ts';
 import { isWebAddress } from '../../../main/contract/host.ts';
 import type { Line, Work } from '../../../main/contract/rooms.ts';
 import { totalTokens } from '../../../main/contract/usage.ts';
@@ -27,12 +27,13 @@ interface FrameProps {
 export function MessageFrame({ from, to = [], byline, children }: FrameProps) {
   const color = useSeatColor()(from);
   const person = from === PERSON;
+  const addressed = to.filter((name) => name !== PERSON && name !== from).map((name) => `@${name}`);
   return (
     <article className={styles.message} style={{ '--seat': color } as object}>
       <Avatar name={from} color={person ? undefined : color} />
       <div className={styles.byline}>
         <strong style={person ? undefined : { color }}>{person ? 'You' : from}</strong>
-        {to.length > 0 && <span>to {to.map((name) => (name === PERSON ? name : `@${name}`)).join(', ')}</span>}
+        {addressed.length > 0 && <span>to {addressed.join(', ')}</span>}
         {byline}
       </div>
       {children && <div className={styles.body}>{children}</div>}
@@ -51,14 +52,14 @@ export function SaidMessage({ line }: { line: Extract<Line, { kind: 'said' | 'su
       <time>{formatClock(line.at)}</time>
       {!said && <Tag>Summary</Tag>}
       {said?.asks && <Tag tone="attention">Question</Tag>}
-      {said?.delaySeconds !== undefined && <Tag>Reminder in {formatDuration(said.delaySeconds * 1_000)}</Tag>}
+      {said?.delaySeconds !== undefined && <Tag>Reminder for {formatClock(line.at + said.delaySeconds * 1_000)}</Tag>}
       {said?.writtenBefore !== undefined && <Tag>Written before the latest messages</Tag>}
     </>
   );
   return (
     <>
       {work && <StepFold work={work} exchange={line.exchange} />}
-      <MessageFrame from={line.from} to={said?.to?.filter((name) => name !== PERSON)} byline={byline}>
+      <MessageFrame from={line.from} to={said?.to} byline={byline}>
         <Markdown text={line.text} />
         {said?.images && (
           <div className={styles.attached}>
