@@ -4,8 +4,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { root } from '../../build/prepare.mjs';
-import { startProvider } from '../support/provider.ts';
+import { provide } from '../support/main-job.ts';
 import { cleanUp, makeSandbox } from '../support/sandbox.ts';
+import { partsOf } from '../support/window.ts';
 
 export const TASK = 'Fix the greeting.';
 export const ANSWER = 'The greeting is fixed and reviewed.';
@@ -50,13 +51,12 @@ export async function prepareJob(env: object = {}) {
     { name: 'say', input: { to: 'reviewer', text: 'Please review the greeting.' } },
   ];
   const resultsOf = ({ messages }) => messages.filter(({ role }) => role === 'tool').map(({ text }) => text);
-  const lead = await startProvider('openai-chat', (request) => {
+  const lead = await provide('openai-chat', (request) => {
     const call = calls()[resultsOf(request).length];
     if (call) return { calls: [call] };
     return { text: request.raw.includes('It reads well.') ? ANSWER : '' };
   });
-  const reviewer = await startProvider('anthropic', () => ({ text: 'It reads well.' }));
-  cleanUp(() => Promise.all([lead.close(), reviewer.close()]));
+  const reviewer = await provide('anthropic', () => ({ text: 'It reads well.' }));
 
   const agents = [
     { name: 'lead', model: 'chat/m' },
@@ -89,8 +89,7 @@ export async function prepareJob(env: object = {}) {
 
 /** Sends the task from the open room's composer, and waits for the answer. */
 export async function askInWindow(page): Promise<void> {
-  const composer = page.locator('textarea').first();
-  await composer.fill(TASK);
-  await composer.press('Enter');
-  await page.getByText(ANSWER).first().waitFor({ timeout: 60_000 });
+  const { send, log } = partsOf(page);
+  await send(TASK);
+  await log.getByText(ANSWER).first().waitFor({ timeout: 60_000 });
 }
