@@ -104,6 +104,7 @@ async function converse({ env, channel, encode, signal }: Incoming, order: Order
       headers: {
         'content-type': 'application/json',
         accept: transfer.framing === 'events' ? 'text/event-stream' : 'application/x-ndjson',
+        'accept-encoding': 'identity',
         'user-agent': 'roundtable',
         ...transfer.headers,
         ...lowerCased(order.provider.headers),

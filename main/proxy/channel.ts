@@ -12,6 +12,8 @@ export interface ErrorBody {
   resets_at?: number;
 }
 
+export const newId = (prefix: string): string => `${prefix}_${randomUUID().replaceAll('-', '')}`;
+
 export const frameOf = (type: string, json: string): string => `event: ${type}\ndata: ${json}\n\n`;
 
 /**
@@ -19,12 +21,12 @@ export const frameOf = (type: string, json: string): string => `event: ${type}\n
  * something to say, so that an early failure can still have its HTTP status.
  */
 export class Channel {
-  id = `resp_${randomUUID().replaceAll('-', '')}`;
   /** Headers of the provider's that the caller needs. */
   headers: OutgoingHttpHeaders = {};
   /** Whether a model's output has gone out. From then on no other model may take over. */
   spoke = false;
 
+  readonly #id = newId('resp');
   readonly #createdAt = Math.floor(Date.now() / 1000);
   readonly #heartbeat: NodeJS.Timeout | undefined;
   #pending = '';
@@ -83,8 +85,8 @@ export class Channel {
   }
 
   #envelope(fields?: object): object {
-    const { id, model } = this;
-    return { id, object: 'response', created_at: this.#createdAt, model, status: 'in_progress', output: [], ...fields };
+    const identity = { id: this.#id, object: 'response', created_at: this.#createdAt, model: this.model };
+    return { ...identity, status: 'in_progress', output: [], ...fields };
   }
 
   #lifecycle(stage: string, fields?: object): string {

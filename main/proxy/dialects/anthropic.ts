@@ -161,6 +161,7 @@ function reader(reply: Reply<State>, { usage }: Tap): Reader {
   const calls = new Map<number, { call: OpenCall; input: unknown }>();
   let signature = '';
   let stopReason: string | null | undefined;
+  let stopped = false;
 
   function start(index: number, block: Claude.ContentBlock): void {
     if (block.type === 'text') reply.text(block.text ?? '');
@@ -202,15 +203,16 @@ function reader(reply: Reply<State>, { usage }: Tap): Reader {
         readUsage(usage, event.usage);
         stopReason = event.delta.stop_reason ?? stopReason;
       }
-      return event.type === 'message_stop';
+      stopped = event.type === 'message_stop';
+      return stopped;
     },
     end() {
-      if (!stopReason) throw endedEarly();
+      if (!stopReason && !stopped) throw endedEarly();
       if (stopReason === 'max_tokens') return 'length';
       if (stopReason === 'model_context_window_exceeded') throw new Fault('context');
       if (stopReason === 'refusal') throw new Fault('filter', 'it stopped with a refusal');
       if (stopReason === 'schema_enforcement_failed') throw new Fault('broken', 'its answer did not fit the schema');
-      reply.requireWholeCalls(true);
+      reply.requireWholeCalls(Boolean(stopReason));
       return 'stop';
     },
   };

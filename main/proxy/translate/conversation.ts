@@ -55,6 +55,7 @@ export interface Conversation<State> {
 export const NO_RESULT = 'This call has no result: it was interrupted, and may or may not have taken effect.';
 export const NO_VISION = '[An image was left out: this model reads only text.]';
 const GO_ON = 'Continue.';
+const ESCAPES = /\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)/gi;
 const PLAIN_ID = /^[\w-]{1,40}$/;
 
 export const textPart = (text: string): Text => ({ type: 'text', text });
@@ -85,7 +86,10 @@ function imageOf(url: string): Image {
 }
 
 function argumentsOf({ type, input, arguments: given }: Item): Pick<Call, 'input' | 'json'> {
-  const parsed = parseObject(given);
+  // Half a surrogate pair, which a model can write as an escape, is not valid JSON to Anthropic.
+  const parsed = parseObject(
+    typeof given === 'string' ? given.replace(ESCAPES, (escaped, lone) => (lone ? '\uFFFD' : escaped)) : given,
+  );
   if (parsed) return { input: parsed, json: given as string };
   const broken = typeof given === 'string' && !isBlank(given) ? { invalid_arguments: given } : {};
   const object =

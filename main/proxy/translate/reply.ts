@@ -1,5 +1,4 @@
-import { randomUUID } from 'node:crypto';
-import { type Channel, frameOf } from '../channel.ts';
+import { type Channel, frameOf, newId } from '../channel.ts';
 import type { Tap } from '../dialects/dialect.ts';
 import { Fault } from '../faults.ts';
 import { parseObject } from '../policy/wire.ts';
@@ -24,8 +23,6 @@ export interface OpenCall {
   name: string;
   json: string;
 }
-
-const newId = (prefix: string) => `${prefix}_${randomUUID().replaceAll('-', '')}`;
 
 const PROSE = {
   text: { prefix: 'msg', part: 'content_part', field: 'output_text', place: 'content_index' },

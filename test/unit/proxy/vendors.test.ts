@@ -184,6 +184,13 @@ describe('Anthropic', () => {
     expect(up.requests.map(({ effort }) => effort)).toEqual([undefined, 8_192]);
   });
 
+  test('gets no half of a surrogate pair from an earlier call', async () => {
+    const { up, ask } = await startProxy('anthropic');
+    const torn = { ...call('a'), arguments: String.raw`{"text":"\ud83d\ude42 \ud83d \\ud83d"}` };
+    await ask({ input: [user('Go.'), torn, result(torn, 'ok')] });
+    expect(up.requests[0].messages[1].calls[0].input).toEqual({ text: '🙂 \uFFFD \\ud83d' });
+  });
+
   test('marks the tools, the instructions, this request and the one before for the cache', async () => {
     const { up, ask } = await startProxy('anthropic');
     await ask({
