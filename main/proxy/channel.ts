@@ -4,6 +4,9 @@ import { sendJson } from './http.ts';
 
 /** Codex gives up on a silent stream, and comments do not count, so silence is filled with real events. */
 const HEARTBEAT_MS = 4_000;
+/** A write costs more than translating a delta, here and in Codex, so deltas closer than about a frame share one. */
+const MIN_WRITE_GAP_MS = 16;
+const MAX_PENDING = 4_096;
 
 export interface ErrorBody {
   message: string;
@@ -31,6 +34,9 @@ export class Channel {
   readonly #heartbeat: NodeJS.Timeout | undefined;
   #pending = '';
   #quiet = false;
+  #sentAt = Number.NEGATIVE_INFINITY;
+  /** Sends a delta that was kept back, if no other follows it. */
+  #straggler: NodeJS.Timeout | undefined;
 
   constructor(
     readonly response: ServerResponse,
@@ -49,9 +55,11 @@ export class Channel {
 
   /** False when the caller is not keeping up. */
   flush(): boolean {
-    if (this.#pending === '') return true;
-    this.#quiet = false;
-    return this.response.write(this.#take());
+    const early = this.#pending.length < MAX_PENDING && performance.now() - this.#sentAt < MIN_WRITE_GAP_MS;
+    if (!early) this.#send();
+    else if (this.#straggler) this.#straggler.refresh();
+    else this.#straggler = setTimeout(() => this.#send(), MIN_WRITE_GAP_MS);
+    return !this.response.writableNeedDrain;
   }
 
   /** Ends with a whole response: completed, or incomplete. */
@@ -68,6 +76,14 @@ export class Channel {
 
   close(): void {
     clearInterval(this.#heartbeat);
+    clearTimeout(this.#straggler);
+  }
+
+  #send(): void {
+    if (this.#pending === '') return;
+    this.#quiet = false;
+    this.#sentAt = performance.now();
+    this.response.write(this.#take());
   }
 
   #beat(): void {

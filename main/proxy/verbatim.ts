@@ -8,12 +8,15 @@ import { isObject, type Json, objectsIn } from './policy/wire.ts';
 /** Encloses the number of a lifted string. No caller can know it. */
 const MARK = randomUUID().replaceAll('-', '').slice(-16);
 const MIN_BYTES = 200;
-const [SPACE, QUOTE, BACKSLASH, LETTER_U] = [0x20, 0x22, 0x5c, 0x75];
-const IS_ESCAPE = Uint8Array.from({ length: 128 }, (_, byte) =>
-  Number('"\\/bfnrt'.includes(String.fromCharCode(byte))),
-);
+const SPACE = 0x20;
+const QUOTE = 0x22;
+const BACKSLASH = 0x5c;
+const LETTER_U = 0x75;
+const tableOf = (test: (byte: number) => boolean) => Uint8Array.from({ length: 256 }, (_, byte) => Number(test(byte)));
+const NEEDS_A_LOOK = tableOf((byte) => byte < SPACE || byte === QUOTE || byte === BACKSLASH);
+const IS_ESCAPE = tableOf((byte) => '"\\/bfnrt'.includes(String.fromCharCode(byte)));
 /** Surrogates are left to the parser, since a lone one has to be repaired. */
-const PLAIN_CODE_POINT = /^(?!d[89a-f])[\da-f]{4}$/i;
+const PLAIN_CODE_POINT = /^u(?![dD][89a-fA-F])[\da-fA-F]{4}$/;
 
 /** Where the content of a string starts and ends. */
 type Span = [start: number, end: number];
@@ -28,27 +31,34 @@ function isVisible(bytes: Buffer, start: number, end: number): boolean {
   return false;
 }
 
-/** The long, valid strings that follow the name `text` or `output`. Every other fault is the parser's to find. */
+/** Where the string's closing quote is: negated if the string holds anything that must be left to the parser. */
+function endOfString(bytes: Buffer, start: number): number {
+  let sign = 1;
+  for (let at = start; at < bytes.length; at++) {
+    const byte = bytes[at] as number;
+    if (NEEDS_A_LOOK[byte] === 0) continue;
+    if (byte === QUOTE) return sign * at;
+    if (byte !== BACKSLASH) sign = -1;
+    else if (IS_ESCAPE[bytes[++at] as number] !== 1 && !PLAIN_CODE_POINT.test(bytes.toString('latin1', at, at + 5)))
+      sign = -1;
+  }
+  return -bytes.length;
+}
+
+/** The long, valid strings that follow the name `text` or `output`. */
 function findSpans(bytes: Buffer): Span[] {
   const spans: Span[] = [];
-  const { length } = bytes;
-  let [nameStart, nameEnd] = [0, 0];
-  for (let at = 0; at < length; at++) {
+  let nameStart = 0;
+  let nameEnd = 0;
+  for (let at = 0; at < bytes.length; at++) {
     if (bytes[at] !== QUOTE) continue;
-    const start = ++at;
-    let valid = true;
-    for (; at < length; at++) {
-      const byte = bytes[at] as number;
-      if (byte === QUOTE) break;
-      if (byte < SPACE) valid = false;
-      else if (byte === BACKSLASH && IS_ESCAPE[bytes[++at] as number] !== 1) {
-        valid &&= bytes[at] === LETTER_U && PLAIN_CODE_POINT.test(bytes.toString('latin1', at + 1, at + 5));
-      }
-    }
-    if (valid && at - start >= MIN_BYTES && nameEnd - nameStart <= 6) {
+    const start = at + 1;
+    const end = endOfString(bytes, start);
+    if (end - start >= MIN_BYTES && nameEnd - nameStart <= 6) {
       const name = bytes.toString('latin1', nameStart, nameEnd);
-      if ((name === 'text' || name === 'output') && isVisible(bytes, start, at)) spans.push([start, at]);
+      if ((name === 'text' || name === 'output') && isVisible(bytes, start, end)) spans.push([start, end]);
     }
+    at = Math.abs(end);
     nameStart = start;
     nameEnd = at;
   }
@@ -64,7 +74,8 @@ export interface Parsed {
 const parse = (bytes: Buffer): unknown => JSON.parse(bytes.toString().replace(/^\uFEFF/, ''));
 
 function withMarks(bytes: Buffer, spans: Span[]): Buffer {
-  const marked = Buffer.allocUnsafe(bytes.length);
+  const saved = spans.reduce((sum, [start, end]) => sum + end - start - 3 * MARK.length, 0);
+  const marked = Buffer.allocUnsafe(bytes.length - saved);
   let [from, size] = [0, 0];
   spans.forEach(([start, end], index) => {
     size += bytes.copy(marked, size, from, start);

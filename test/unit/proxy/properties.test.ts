@@ -18,7 +18,11 @@ const MODEL = { id: 'up/m', provider: 'up', name: 'm', vision: true, efforts: ['
 /** A dialect with a caller in memory, since a socket would join the pieces that a test has cut. */
 function transferFor(adapter, body = { model: 'up/m', input: [user('Go.')], tools: [tool('say')] }) {
   const written = [];
-  const response = Object.assign(new PassThrough(), { headersSent: true, write: (text) => written.push(text) });
+  const response = Object.assign(new PassThrough(), {
+    headersSent: true,
+    write: (text) => written.push(text),
+    end: (text) => written.push(text),
+  });
   const channel = new Channel(response, 'up/m', true);
   channel.close();
   const provider = { adapter, baseUrl: `http://127.0.0.1${WIRES[adapter].base}` };
@@ -41,7 +45,8 @@ async function relay(adapter, chunks, complete = true) {
     if (!(error instanceof Fault)) throw error;
     fault = error.kind;
   }
-  channel.flush();
+  channel.end({ status: fault ? 'failed' : 'completed', created_at: 0 });
+  channel.close();
   return { raw: written.join('').replace(/_[\da-f]{32}/g, '_id'), usage, fault };
 }
 
