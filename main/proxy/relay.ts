@@ -85,7 +85,9 @@ export class Relay {
     const { settings, seat, facts, channel, signal } = incoming;
     const attempts = await refusing(incoming, () => {
       if (seat) checkSeal(asked, seat);
-      return decide(facts, settings, this.availability);
+      const decided = decide(facts, settings, this.availability);
+      this.availability.chose(decided);
+      return decided;
     });
     const source = seat && facts.subagent ? withoutRoomTools(asked, seat) : asked;
     let recovered: Promise<ResponsesRequest> | undefined;

@@ -204,6 +204,16 @@ describe('a combo', () => {
     ]);
   });
 
+  test('shares overlapping requests by weight', async () => {
+    const both = { strategy: 'round-robin', targets: [{ ...targets[0], weight: 2 }, targets[1]] };
+    const { up, spare, ask } = await startProxy(
+      { up: 'openai-chat', spare: 'anthropic' },
+      { config: { combos: { both } } },
+    );
+    await Promise.all(Array.from({ length: 6 }, () => ask({ model })));
+    expect([up.requests.length, spare.requests.length]).toEqual([4, 2]);
+  });
+
   test('fails over from a stream that breaks before any output', async () => {
     const { up, ask } = await start();
     up.answer({ fault: 'drop' });
