@@ -82,7 +82,7 @@ export function useQuery<Name extends CommandName>(
 }
 
 /** Often enough to read as flowing text, and seldom enough to leave the frames between for typing. */
-const BATCH_MS = 80;
+const BATCH_MS = 100;
 
 /** Hands over a busy stream of events a batch at a time, to be drawn at a lower priority than input. */
 export function useEventBatches(listener: (events: EngineEvent[]) => void): void {

@@ -55,8 +55,10 @@ export function showRoom(room: string, seq?: number): void {
 type Pane = 'sidebar' | 'inspector';
 const FITS = { sidebar: matchMedia('(width >= 900px)'), inspector: matchMedia('(width >= 1200px)') };
 
+const useFits = (pane: Pane) => useSyncExternalStore(onResize, () => FITS[pane].matches);
+
 function usePaneShown(pane: Pane): boolean {
-  const fits = useSyncExternalStore(onResize, () => FITS[pane].matches);
+  const fits = useFits(pane);
   return useNavigation((state) => (fits ? state[pane] : state.overlay === pane));
 }
 
@@ -69,6 +71,7 @@ const showPane = (pane: Pane, shown: boolean) =>
   setState(FITS[pane].matches ? { [pane]: shown } : { overlay: shown ? pane : null });
 const togglePane = (pane: Pane) => showPane(pane, FITS[pane].matches ? !getState()[pane] : getState().overlay !== pane);
 
+export const useNarrow = (): boolean => !useFits('sidebar');
 export const useSidebarShown = (): boolean => usePaneShown('sidebar');
 export const useInspectorShown = (): boolean => usePaneShown('inspector');
 export const toggleSidebar = (): void => togglePane('sidebar');

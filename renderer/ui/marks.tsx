@@ -26,7 +26,12 @@ export const Meter = ({ label, value, color }: { label: string; value: number; c
   <meter className={styles.meter} aria-label={label} value={value} style={{ color }} />
 );
 
-export const Spinner = () => <span className={styles.spinner} aria-hidden />;
+/** All spinners turn in step, which is calmer, and makes a dozen of them cost as few frames as one. */
+const inStep = ({ currentTarget }: { currentTarget: Element }) => {
+  for (const animation of currentTarget.getAnimations()) animation.startTime = 0;
+};
+
+export const Spinner = () => <span className={styles.spinner} onAnimationStart={inStep} aria-hidden />;
 
 export const initialOf = (name: string): string => [...name][0]?.toUpperCase() ?? '';
 

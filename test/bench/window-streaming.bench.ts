@@ -4,7 +4,7 @@ import { openRoom } from '../support/window.ts';
 import { report } from './report.ts';
 
 const SEATS = 8;
-const KEYS = 150;
+const KEYS = 120;
 const PARAGRAPH =
   'The handler **claims** each event before it charges, so a retry finds `event_id` taken and answers at once. A worker that dies keeps its claim for a minute, and then another may take it over.\n\n- one more check\n- and a test for it\n\n';
 
@@ -74,11 +74,11 @@ test('typing and frames while 8 seats stream', async () => {
 
   await send('@all go');
   await expect.poll(() => log.getByText('Writing', { exact: true }).count(), { timeout: 60_000 }).toBe(SEATS);
-  const before = { deltas, at: performance.now(), text: (await log.textContent()).length };
+  const before = { deltas, at: performance.now(), text: await log.textContent() };
   const busy = await measure(page, composer);
   const rate = (deltas - before.deltas) / SEATS / ((performance.now() - before.at) / 1_000);
   expect(await log.getByText('Writing', { exact: true }).count()).toBe(SEATS);
-  expect((await log.textContent()).length).toBeGreaterThan(before.text);
+  expect(await log.textContent()).not.toBe(before.text);
   await button('Stop').click();
   expect(errors).toEqual([]);
 

@@ -70,7 +70,14 @@ function Lines({ room, startAt, found, reopen }: LinesProps) {
   const givenUp = room.seats.filter(({ state }) => state === 'failed').map(({ agent }) => agent.name);
   const live = room.seats
     .filter(isWorking)
-    .map((seat) => <LiveMessage key={seat.agent.name} seat={seat} preview={stretch.previews.get(seat.agent.name)} />);
+    .map((seat) => (
+      <LiveMessage
+        key={seat.agent.name}
+        seat={seat}
+        preview={stretch.previews.get(seat.agent.name)}
+        brief={stretch.previews.size > 1}
+      />
+    ));
   return (
     <Feed
       role="log"

@@ -8,8 +8,18 @@ import { splitBlocks } from './markdown-blocks.ts';
 import { MessageFrame, modelLabel } from './message.tsx';
 import type { Preview } from './use-lines.ts';
 
+/** More than fills the lines that a brief preview has. */
+const BRIEF_CHARACTERS = 400;
+
+interface LiveMessageProps {
+  seat: SeatView;
+  preview: Preview | undefined;
+  /** Shows only the last lines, so that seats that write at once do not push each other about. */
+  brief: boolean;
+}
+
 /** A seat at work: what it is doing, or the say that it is writing. */
-export const LiveMessage = memo(({ seat: { agent, state }, preview }: { seat: SeatView; preview?: Preview }) => {
+export const LiveMessage = memo(({ seat: { agent, state }, preview, brief }: LiveMessageProps) => {
   const doing = (
     <span className={styles.doing}>
       <Spinner />
@@ -20,9 +30,7 @@ export const LiveMessage = memo(({ seat: { agent, state }, preview }: { seat: Se
     <div className={styles.line} aria-busy>
       {preview?.text ? (
         <MessageFrame from={agent.name} to={preview.to}>
-          {splitBlocks(preview.text).map(({ start, text }, place, blocks) => (
-            <Markdown key={start} text={text} growing={place === blocks.length - 1} />
-          ))}
+          <GrowingText text={preview.text} brief={brief} />
           <div className={styles.meta}>
             {doing}
             <span>{modelLabel(agent.model, agent.effort)}</span>
@@ -34,3 +42,17 @@ export const LiveMessage = memo(({ seat: { agent, state }, preview }: { seat: Se
     </div>
   );
 });
+
+function GrowingText({ text, brief }: { text: string; brief: boolean }) {
+  const from = brief ? text.length - BRIEF_CHARACTERS : 0;
+  const blocks = splitBlocks(text).filter((block) => block.start + block.text.length > from);
+  return (
+    <div className={brief ? styles.brief : undefined} inert={brief}>
+      <div>
+        {blocks.map((block) => (
+          <Markdown key={block.start} text={block.text} growing={block === blocks.at(-1)} />
+        ))}
+      </div>
+    </div>
+  );
+}

@@ -1,22 +1,28 @@
 import { formatTokens } from '../../../main/contract/format.ts';
 import type { RoomView, SeatView } from '../../../main/contract/rooms.ts';
+import { useNarrow } from '../../navigation.ts';
+import { classes } from '../../ui/classes.ts';
 import { colorAt, initialOf } from '../../ui/marks.tsx';
 import { editSeat } from './add-seat.tsx';
 import styles from './seat-chips.module.css';
 import { STATES, StateMark } from './seat-state.tsx';
 
 const NEARLY_FULL = 0.85;
-const MOST_IN_FULL = 4;
+/** Beyond this many seats, a chip is only a ring and a name. */
+const MOST_IN_FULL = 3;
 
-export const SeatChips = ({ room }: { room: RoomView }) => (
-  <ul className={styles.chips} aria-label="Seats" data-crowded={room.seats.length > MOST_IN_FULL}>
-    {room.seats.map((seat, place) => (
-      <li key={seat.agent.name}>
-        <SeatChip seat={seat} color={colorAt(place)} onClick={() => editSeat(room, seat.agent)} />
-      </li>
-    ))}
-  </ul>
-);
+export function SeatChips({ room }: { room: RoomView }) {
+  const compact = useNarrow() || room.seats.length > MOST_IN_FULL;
+  return (
+    <ul className={classes(styles.chips, compact && styles.compact)} aria-label="Seats">
+      {room.seats.map((seat, place) => (
+        <li key={seat.agent.name}>
+          <SeatChip seat={seat} color={colorAt(place)} onClick={() => editSeat(room, seat.agent)} />
+        </li>
+      ))}
+    </ul>
+  );
+}
 
 function SeatChip({ seat, color, onClick }: { seat: SeatView; color: string; onClick(): void }) {
   const { agent, context } = seat;
