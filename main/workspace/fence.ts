@@ -1,10 +1,12 @@
 import { readdirSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
+import { paths } from '../codex/paths.ts';
 import { Refusal } from '../contract/refusal.ts';
-import { holds, homeOf, realPath, slashed, statOf } from './paths.ts';
+import { holds, realPath, slashed, statOf } from './paths.ts';
 
 /** The entries of a home in which programs keep their keys. */
 const SETTINGS = /^(\.|Library$|AppData$)/;
+const WINDOWS_DEVICE = /(^|[\\/])(con|prn|aux|nul|com\d|lpt\d)(\.|$)|..:/i;
 
 export interface Place {
   absolute: string;
@@ -20,8 +22,9 @@ export class Fence {
 
   constructor(root: string, dataFolder: string, env: NodeJS.ProcessEnv) {
     this.root = realPath(root);
-    this.home = homeOf(env);
-    this.#keyFolders = [dataFolder, env.CODEX_HOME ?? join(this.home, '.codex')].map((path) => realPath(resolve(path)));
+    const { hostHome, ownHome } = paths({ home: dataFolder, env });
+    this.home = realPath(hostHome);
+    this.#keyFolders = [dataFolder, ownHome].map((path) => realPath(resolve(path)));
   }
 
   /** What stays out of sight even where a folder around it is in reach. */
@@ -39,6 +42,9 @@ export class Fence {
   /** Where a seat's path really leads. With `follow` off, a link at its end stands for itself. */
   locate(given: string, { follow = true } = {}): Place {
     if (given.includes('\0')) throw new Refusal('A path cannot hold a NUL character.');
+    if (process.platform === 'win32' && WINDOWS_DEVICE.test(given)) {
+      throw new Refusal(`${given} names a device or a stream on Windows. Choose another name.`);
+    }
     if (!statOf(this.root)) throw new Refusal(`The workspace ${this.root} is missing. Ask the person to locate it.`);
     const named = resolve(this.root, given);
     const absolute = follow ? realPath(named) : join(realPath(dirname(named)), basename(named));

@@ -1,8 +1,5 @@
 import { lstatSync, readlinkSync, realpathSync, rmdirSync, type Stats } from 'node:fs';
-import { homedir } from 'node:os';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
-
-export const homeOf = (env: NodeJS.ProcessEnv): string => realPath(env.HOME ?? env.USERPROFILE ?? homedir());
 
 /** True for the folder itself too. Both paths are absolute and real. */
 export const holds = (folder: string, path: string): boolean =>

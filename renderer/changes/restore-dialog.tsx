@@ -5,7 +5,6 @@ import { Refusal } from '../../main/contract/refusal.ts';
 import { engine, useQuery } from '../engine.ts';
 import { Dialog } from '../ui/dialog.tsx';
 import { Loaded, Notice } from '../ui/feedback.tsx';
-import { toast } from '../ui/toast.tsx';
 import styles from './changes.module.css';
 
 const MAX_LISTED = 200;
@@ -34,8 +33,8 @@ export function RestoreDialog({ direction, room, exchange, path, onClose }: Rest
     const { restored, conflicts } = await engine.call(`changes.${direction}`, { ...request, overwrite });
     const expected = plan.data?.conflicts.filter(({ path }) => !overwrite.includes(path)).map(({ path }) => path);
     const surprise = conflicts.find(({ path }) => !expected?.includes(path));
+    if (!surprise) return;
     const summary = `${done} ${plural(restored.length, 'file')}.`;
-    if (!surprise) return toast(summary);
     setOverwrite([]);
     throw new Refusal(
       `${summary} ${surprise.path} ${CONFLICT_REASONS[surprise.conflict]}${surprise.cause ? `: ${surprise.cause}` : ''}.`,

@@ -59,12 +59,12 @@ test.each([500, 50_000])(
 
     const command = await watch(1);
     rows.push(
-      await compare('checkpoint after one edit, against git status', 15, () => edit() ?? command.attend(1), status),
+      await compare('checkpoint after one edit, against git status', 9, () => edit() ?? command.attend(1), status),
     );
     await command.end();
-    expect((await desk.changes()).files).toMatchObject([{ added: 16 }]);
+    expect((await desk.changes()).files).toMatchObject([{ added: 10 }]);
     const opening = async (round) => edit() ?? (await watch(round + 2)).end();
-    rows.push(await compare("an exchange's first checkpoint, which looks at every file", 15, opening, status));
+    rows.push(await compare("an exchange's first checkpoint, which looks at every file", 9, opening, status));
 
     const fence = desk.workspaces.fence(desk.workspace);
     const request = { room: 'room', fence, command: 'true', writable: true, readPaths: [], gitPaths: [] };
@@ -81,18 +81,19 @@ test.each([500, 50_000])(
       ),
       await compare(
         'search',
-        15,
+        9,
         () => lead.search({ pattern }),
         () => run(bundled().rg, ['-n', pattern, '.'], inProject),
       ),
       await compare(
         'bash true',
-        60,
+        31,
         () => lead.sh('true'),
         () => run(argv[0], argv.slice(1), { env }),
       ),
     );
     report(`Workspace of ${count} files`, rows);
+    await run('rm', ['-rf', desk.workspace, `${desk.home}/checkpoints`], {});
   },
   900_000,
 );

@@ -1,8 +1,8 @@
+import { paths } from '../../codex/paths.ts';
 import type { changesCommands, Restoration } from '../../contract/changes.ts';
 import type { Handlers } from '../../contract/command.ts';
 import { Refusal } from '../../contract/refusal.ts';
 import { listFolders, requireFolder } from '../../workspace/folder.ts';
-import { homeOf } from '../../workspace/paths.ts';
 import { findFiles } from '../../workspace/ripgrep.ts';
 import type { Services } from '../services.ts';
 
@@ -11,7 +11,7 @@ type Direction = 'undo' | 'redo';
 
 const MAX_NAMED_FILES = 40;
 
-export function changesHandlers({ api, env, rooms, workspaces }: Services): ChangesHandlers {
+export function changesHandlers({ api, home, env, rooms, workspaces }: Services): ChangesHandlers {
   const view = (room: string) => api.call('room.get', { room });
   const open = async (room: string) => ({ checkpoints: await workspaces.checkpoints(), id: (await view(room)).id });
 
@@ -46,7 +46,7 @@ export function changesHandlers({ api, env, rooms, workspaces }: Services): Chan
     'changes.undo': restore('undo'),
     'changes.redo': restore('redo'),
     'files.find': async ({ room, query }) => findFiles(workspaces.fence((await view(room)).workspace), query),
-    'folders.list': ({ path }) => listFolders(path ?? homeOf(env)),
+    'folders.list': ({ path }) => listFolders(path ?? paths({ home, env }).hostHome),
   };
 }
 

@@ -11,6 +11,7 @@ const DRAIN_MS = 500;
  * has, however it ended, the whole process group is killed. It also joins both outputs, which keeps their order.
  */
 const TETHER = 'exec 3<&0 </dev/null 2>&1; (read _ <&3; kill -KILL 0) >/dev/null 2>&1 & exec "$@" 3<&-';
+const SPEAK_UTF8 = '[Console]::OutputEncoding = [Text.Encoding]::UTF8; ';
 
 export interface Launch {
   argv: string[];
@@ -28,7 +29,7 @@ export interface Process {
 
 export const shellArgv = (command: string): string[] =>
   WINDOWS
-    ? ['powershell.exe', '-NoProfile', '-NonInteractive', '-Command', command]
+    ? ['powershell.exe', '-NoProfile', '-NonInteractive', '-Command', SPEAK_UTF8 + command]
     : ['bash', '--norc', '-c', command];
 
 export function start({ argv, cwd, env, release }: Launch, onOutput: (text: string) => void): Process {

@@ -2,8 +2,9 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { delimiter, dirname, join } from 'node:path';
 import { bundled } from '../../codex/binary.ts';
+import { paths } from '../../codex/paths.ts';
 import type { Fence } from '../fence.ts';
-import { holds, homeOf, realPath, removeIfEmpty, statOf } from '../paths.ts';
+import { holds, realPath, removeIfEmpty, statOf } from '../paths.ts';
 import { findRepository } from '../repository.ts';
 import { hashOf } from '../text.ts';
 import { bubblewrap } from './bubblewrap.ts';
@@ -70,7 +71,14 @@ export class Sandbox {
       ...cleanEnvironment(env, network),
       ...toolchains.variables,
       ...(await identity),
-      ...{ PATH: path, HOME: cache, USERPROFILE: cache, TMPDIR: temporary, TEMP: temporary, TMP: temporary },
+      ...{ PATH: path, HOME: cache, TMPDIR: temporary },
+      ...(process.platform === 'win32' && {
+        USERPROFILE: cache,
+        APPDATA: cache,
+        LOCALAPPDATA: cache,
+        TEMP: temporary,
+        TMP: temporary,
+      }),
     };
     const launch = { argv: shellArgv(request.command), cwd: fence.root, env: variables, release() {} };
     if (!jail) return launch;
@@ -91,11 +99,12 @@ export class Sandbox {
   #ready(): Promise<Setup> {
     this.#setup ??= (async () => {
       const { env } = this.#options;
+      const home = realPath(paths(this.#options).hostHome);
       // A folder that a command made unwritable stays behind, and does no harm.
       await rm(join(this.#folder, 'run'), { recursive: true, force: true }).catch(() => {});
-      const [folders, jail] = await Promise.all([searchPath(env, homeOf(env)), this.#findJail()]);
+      const [folders, jail] = await Promise.all([searchPath(env, home), this.#findJail()]);
       const all = [...folders, dirname(bundled().rg)];
-      return { jail, path: all.join(delimiter), toolchains: findToolchains(all, homeOf(env)) };
+      return { jail, path: all.join(delimiter), toolchains: findToolchains(all, home) };
     })();
     return this.#setup;
   }

@@ -15,6 +15,9 @@ export const SYSTEM_FOLDERS = [
   '/nix',
   '/snap',
   '/sys',
+  '/Library/Developer',
+  '/Library/Java',
+  '/Applications/Xcode.app',
 ];
 
 /** What an installation or a version manager keeps beside its programs. Its settings and credentials are not among them. */

@@ -16,6 +16,12 @@ const WRITES_GIT =
 /** The text of a here-document or in quotes is no command. */
 const unquoted = (command: string) => command.replace(/<<.*/s, '').replace(/'[^']*'|"[^"]*"/g, "''");
 
+const SHELL = process.platform === 'win32' ? 'PowerShell 5 (no && or ||)' : 'bash';
+const SERVERS =
+  process.platform === 'linux'
+    ? 'Its ports are its own: start a server and call it in the same command.'
+    : 'Listening on a port needs network: true.';
+
 const seconds = z.number().min(0).max(300).optional();
 const handles = z.array(z.number().int()).min(1).max(16).describe('Command numbers, as bash or ps gave them.');
 
@@ -23,11 +29,11 @@ export const commandTools = (shell: Shell, writable: boolean): Tool[] => [
   defineTool({
     name: 'bash',
     description: [
-      `Run a ${process.platform === 'win32' ? 'PowerShell' : 'bash'} command, in a fresh shell at the top of the workspace, with no stdin.`,
+      `Run a ${SHELL} command, in a fresh shell at the top of the workspace, with no stdin.`,
       `It is sandboxed: it can ${writable ? 'write the workspace and $TMPDIR' : 'read the workspace and write only $TMPDIR'}, and has no network.`,
       'Returns the exit code and the last 2,000 lines or 50 KiB of output.',
       'One that outlasts the wait keeps running, up to 4 at once, and you are told when it ends.',
-      'What a command starts ends with it, and its ports are its own: start a server and call it in the same command.',
+      `What a command starts ends with it. ${SERVERS}`,
     ].join(' '),
     input: z.object({
       command: z

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
@@ -37,7 +38,11 @@ export const readTool = (files: Files) =>
       const bytes = files.require(place);
       const result = imageOf(bytes, place.path) ?? page(requireText(bytes, place.path), range, ['line', 'lines']);
       files.markRead(place, bytes);
-      return result;
+      if (result.image || !result.text.includes('\uFFFD') || isUtf8(bytes)) return result;
+      return {
+        ...result,
+        text: `${result.text}\n[It is not UTF-8, so some characters show as \uFFFD. Change it only with a command.]`,
+      };
     },
   });
 

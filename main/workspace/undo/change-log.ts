@@ -89,10 +89,11 @@ export class ChangeLog {
     return this.#database.all<Row>(`SELECT ${COLUMNS} ${OF_EXCHANGE} ORDER BY path`, room, exchange).map(toChange);
   }
 
-  /** Those that changed files, newest first; with `undone`, those that have a file in that state. */
+  /** Those that changed files or may have, newest first; with `undone`, those that have a file in that state. */
   exchanges(room: string, undone?: boolean): number[] {
     const select = `SELECT DISTINCT exchange FROM changes
-      WHERE room = ? AND undone = coalesce(?, undone) AND ${IS_FILE} ORDER BY exchange DESC`;
+      WHERE room = ?1 AND undone = coalesce(?2, undone) AND ${IS_FILE}
+      UNION SELECT exchange FROM change_gaps WHERE room = ?1 AND ?2 IS NULL ORDER BY exchange DESC`;
     const rows = this.#database.all<ExchangeKey>(select, room, undone === undefined ? null : Number(undone));
     return rows.map(({ exchange }) => exchange);
   }

@@ -15,7 +15,8 @@ import { SnapshotStore, type Writer } from './snapshot-store.ts';
 import { Tracker } from './tracker.ts';
 
 const LIMITS = { ...SNAPSHOT_LIMITS, historyBytes: 1_024 * MIB };
-const SNAPSHOT_LIFE_MS = 14 * 24 * 3_600_000;
+const DAY_MS = 24 * 3_600_000;
+const SNAPSHOT_LIFE_MS = 14 * DAY_MS;
 
 export interface CheckpointsOptions {
   home: string;
@@ -51,7 +52,8 @@ export class Checkpoints {
   readonly #trackers = new Map<string, Tracker>();
   readonly #closing = new AbortController();
   readonly #unannounced = new Map<string, ExchangeKey>();
-  #expiry: Promise<void> | undefined;
+  #expiry = Promise.resolve();
+  #expiredAt = 0;
 
   constructor(options: CheckpointsOptions) {
     this.#options = options;
@@ -110,7 +112,9 @@ export class Checkpoints {
     await this.#checkpointRoom(room, (writer) => {
       if (writer.exchange === exchange) writer.exchange = null;
     });
-    if (!this.#expiry || this.#contents.growth > this.#limits.historyBytes / 16) this.#expireSoon();
+    const { growth, sweptAt } = this.#contents;
+    const due = growth > this.#limits.historyBytes / 16 || Date.now() - Math.max(sweptAt, this.#expiredAt) > DAY_MS;
+    if (due) this.#expireSoon();
   }
 
   exchanges(room: string, undone?: boolean): number[] {
@@ -231,15 +235,16 @@ export class Checkpoints {
   }
 
   #expireSoon(): void {
+    this.#expiredAt = Date.now();
     // What one round could not delete, the next does.
-    this.#expiry = (this.#expiry ?? Promise.resolve()).then(() => this.#expire()).catch(() => {});
+    this.#expiry = this.#expiry.then(() => this.#expire()).catch(() => {});
   }
 
   /** Keeps the newest exchanges that fit the limit, and always the very newest. */
   async #expire(): Promise<void> {
     const { database } = this.#options;
-    const pace = new Pace(this.#closing.signal);
-    await pace.rest();
+    // It is not cut short at closing, or it would never finish for someone who only uses the command line.
+    const pace = new Pace();
     const exchanges = new Map<string, { key: ExchangeKey; bytes: number }>();
     for (const change of this.#log.all()) {
       const name = `${change.room} ${change.exchange}`;

@@ -4,12 +4,11 @@ import {
   readdirSync,
   readFileSync,
   readlinkSync,
-  renameSync,
   rmSync,
   type Stats,
   writeFileSync,
 } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, sep } from 'node:path';
 import { Refusal } from '../../contract/refusal.ts';
 import { FILE_BYTES } from '../limits.ts';
 import { realPath, statOf } from '../paths.ts';
@@ -43,6 +42,7 @@ export const kindOf = (state: State): Parts['kind'] | null => (state === null ? 
 /** The bytes of every file that a checkpoint holds, each stored once under its hash. */
 export class Contents {
   readonly #folder: string;
+  readonly #shelves = new Set<string>();
   /** While a sweep runs, what has been kept since it began. */
   #spared: Set<string> | undefined;
   /** Bytes stored since the last sweep. */
@@ -77,9 +77,13 @@ export class Contents {
     throw new Refusal(`The checkpoint's copy is missing or damaged in ${this.#folder}.`);
   }
 
-  /** Deletes every content that none of the states names. */
+  get sweptAt(): number {
+    return statOf(join(this.#folder, 'swept'))?.mtimeMs ?? 0;
+  }
+
+  /** Deletes every content that none of the states names. One sweep at a time. */
   async sweep(states: Iterable<State>, pace: Pace): Promise<void> {
-    if (this.#spared || !existsSync(this.#folder)) return;
+    if (!existsSync(this.#folder)) return;
     const spared = new Set<string>();
     this.#spared = spared;
     this.growth = 0;
@@ -94,6 +98,7 @@ export class Contents {
           if (pace.due) await pace.rest();
         }
       }
+      writeFileSync(join(this.#folder, 'swept'), new Date().toISOString());
     } finally {
       this.#spared = undefined;
     }
@@ -103,17 +108,18 @@ export class Contents {
     const hash = hashOf(bytes);
     const path = this.#pathOf(hash);
     this.#spared?.add(hash);
-    // A copy that a power cut left short is written again.
+    // A copy that a crash left short is written again.
     if (statOf(path)?.size === bytes.length) return hash;
-    if (!existsSync(dirname(path))) mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    writeFileSync(`${path}.part`, bytes);
-    renameSync(`${path}.part`, path);
+    const shelf = dirname(path);
+    if (!this.#shelves.has(shelf)) mkdirSync(shelf, { recursive: true, mode: 0o700 });
+    this.#shelves.add(shelf);
+    writeFileSync(path, bytes);
     this.growth += bytes.length;
     return hash;
   }
 
   #pathOf(hash: string): string {
-    return join(this.#folder, hash.slice(0, 2), hash);
+    return [this.#folder, hash.slice(0, 2), hash].join(sep);
   }
 }
 

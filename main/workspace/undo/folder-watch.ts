@@ -1,4 +1,5 @@
 import { type FSWatcher, watch } from 'node:fs';
+import { dirname } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 
 /** Watches are shared with the person's editor and tools. */
@@ -6,17 +7,25 @@ const MAX_WATCHES = 8_000;
 /** The kernel drops events beyond its queue of 16,384, and Node does not say so. */
 const MAX_EVENTS = 4_000;
 
+export interface Stirrings {
+  folders: Set<string>;
+  /** Those, and every folder on the way to them. */
+  trail: Set<string>;
+}
+
 /**
  * Knows which folders cannot have changed. Only inotify queues an event before the write returns,
  * so on other systems no folder is ever known to be quiet.
  */
 export class FolderWatch {
   readonly #watchers = new Map<string, FSWatcher>();
+  readonly #unwatched = new Set<string>();
   #stirred = new Set<string>();
   #events = 0;
 
   add(folder: string): void {
     this.remove(folder);
+    this.#unwatched.add(folder);
     if (process.platform !== 'linux' || this.#watchers.size >= MAX_WATCHES) return;
     try {
       const watcher = watch(folder, { persistent: false }, () => {
@@ -25,8 +34,9 @@ export class FolderWatch {
       });
       this.#watchers.set(
         folder,
-        watcher.on('error', () => this.remove(folder)),
+        watcher.on('error', () => this.#unwatched.add(folder)),
       );
+      this.#unwatched.delete(folder);
     } catch {
       // Out of watches: this folder is looked at every time.
     }
@@ -35,17 +45,20 @@ export class FolderWatch {
   remove(folder: string): void {
     this.#watchers.get(folder)?.close();
     this.#watchers.delete(folder);
+    this.#unwatched.delete(folder);
   }
 
-  /** Starts a new period, and tells for a folder whether it was quiet through the last. */
-  async turn(): Promise<(folder: string) => boolean> {
+  /** Starts a new period, and tells what may have changed in the last; undefined where anything may have. */
+  async turn(): Promise<Stirrings | undefined> {
     // Between two of these the event loop reads what the kernel has queued.
     await setImmediate();
     await setImmediate();
-    const [stirred, flooded] = [this.#stirred, this.#events > MAX_EVENTS];
+    const [folders, flooded] = [new Set([...this.#stirred, ...this.#unwatched]), this.#events > MAX_EVENTS];
     this.#stirred = new Set();
     this.#events = 0;
-    return (folder) => !flooded && !stirred.has(folder) && this.#watchers.has(folder);
+    const trail = new Set(folders);
+    for (const folder of trail) trail.add(dirname(folder));
+    return flooded ? undefined : { folders, trail };
   }
 
   close(): void {

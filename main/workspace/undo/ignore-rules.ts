@@ -39,7 +39,7 @@ export class IgnoreRules {
 
   ignores(path: string, isFolder: boolean): boolean {
     if (!this.#own) return false;
-    this.#matcher ??= ignore({ ignorecase: false, allowRelativePaths: true }).add(this.#own);
+    this.#matcher ??= ignore({ ignorecase: process.platform !== 'linux', allowRelativePaths: true }).add(this.#own);
     const { ignored, unignored } = this.#matcher.test(slashed(this.#folder, path) + (isFolder ? '/' : ''));
     return ignored || (!unignored && (this.#outer?.ignores(path, isFolder) ?? false));
   }

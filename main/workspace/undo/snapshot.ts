@@ -4,7 +4,7 @@ import type { Fence } from '../fence.ts';
 import { FILE_BYTES, MIB } from '../limits.ts';
 import { statOf } from '../paths.ts';
 import type { Contents, State } from './contents.ts';
-import { FolderWatch } from './folder-watch.ts';
+import { FolderWatch, type Stirrings } from './folder-watch.ts';
 import { IgnoreRules } from './ignore-rules.ts';
 import { Pace } from './pace.ts';
 import type { Entry, SnapshotStore } from './snapshot-store.ts';
@@ -31,7 +31,7 @@ interface Listing {
 
 interface Scan {
   pace: Pace;
-  wasQuiet(folder: string): boolean;
+  stirred: Stirrings | undefined;
   /** Paths that may differ from their entry. `unveiled` ones were there before, but ignored. */
   suspects: { path: string; how: 'listed' | 'unveiled' | 'unlisted' }[];
   bytes: number;
@@ -98,10 +98,10 @@ export class Snapshot {
   /** A `thorough` scan does not take the system's word that a folder was quiet. One at a time, and none after one fails. */
   async scan(thorough: boolean): Promise<void> {
     const { fence, signal, store } = this.#options;
-    const wasQuiet = await this.#watch.turn();
+    const stirred = await this.#watch.turn();
     const known = thorough ? undefined : this.#around;
     const around = known ?? IgnoreRules.around(fence.root);
-    const scan: Scan = { pace: new Pace(signal), wasQuiet: known ? wasQuiet : () => false, suspects: [], bytes: 0 };
+    const scan: Scan = { pace: new Pace(signal), stirred: known && stirred, suspects: [], bytes: 0 };
     await this.#visit(fence.root, around, false, scan);
     for (const path of this.#followed) {
       if (this.#listings.get(dirname(path))?.paths.includes(path)) this.#followed.delete(path);
@@ -123,7 +123,9 @@ export class Snapshot {
 
   async #visit(folder: string, outer: IgnoreRules, unveiled: boolean, scan: Scan, outerChanged = false): Promise<void> {
     const old = this.#listings.get(folder) ?? emptyListing();
-    const quiet = old.rules && !outerChanged && scan.wasQuiet(folder);
+    const stirred = old.rules && !outerChanged ? scan.stirred : undefined;
+    if (stirred && !stirred.trail.has(folder)) return;
+    const quiet = stirred && !stirred.folders.has(folder);
     const listing = quiet ? old : this.#list(folder, old, outer, scan);
     const rules = listing.rules ?? outer;
     const wasIgnored = (path: string) => unveiled || (old.ignored.has(path) && !this.#entries.has(path));

@@ -25,8 +25,8 @@ export class Tracker {
   #loaded = false;
   /** Why the last scan failed. What the next one finds may then be anyone's. */
   #failure: unknown;
-  /** The exchanges that began with a thorough scan. */
-  readonly #opened = new Set<string>();
+  /** Each room's latest exchange, which began with a thorough scan. */
+  readonly #opened = new Map<string, Writer['exchange']>();
 
   constructor(options: TrackerOptions) {
     this.#options = options;
@@ -77,16 +77,15 @@ export class Tracker {
   /** Resolves to the reason why it failed, if it did. */
   async #scan(opening?: Writer): Promise<string | undefined> {
     const { fence, limits } = this.#options;
-    const key = opening && `${opening.room} ${opening.exchange}`;
-    const thorough = key !== undefined && !this.#opened.has(key);
-    if (key) this.#opened.add(key);
+    const thorough = opening !== undefined && this.#opened.get(opening.room) !== opening.exchange;
+    if (opening) this.#opened.set(opening.room, opening.exchange);
     try {
       if (this.#failure instanceof TooLarge && !thorough) throw this.#failure;
       if (!statOf(fence.root)) throw new Error('the workspace is missing');
       if (!this.#loaded) await this.snapshot.load();
       this.#loaded = true;
       await this.snapshot.scan(thorough);
-      if (opening && thorough) this.#follow(this.#options.changedBy(opening));
+      if (thorough) this.#follow(this.#options.changedBy(opening));
       this.#failure = undefined;
       return undefined;
     } catch (error) {

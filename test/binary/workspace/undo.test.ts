@@ -222,6 +222,7 @@ test.each([{ entries: 2 }, { bytes: 2 }])(
     expect(await desk.changes()).toMatchObject({ files: [{ path: 'b' }], gap: expect.stringContaining('not covered') });
     lead.exchange = 2;
     await lead.sh('rm c');
+    expect((await desk.workspaces.checkpoints()).exchanges('room')).toEqual([2, 1]);
     expect(await desk.changes(2)).toMatchObject({ files: [{ path: 'c' }], gap: null });
   },
 );
@@ -236,7 +237,7 @@ test('the oldest checkpoints expire by size, and their copies are deleted', asyn
     await checkpoints.settled();
   }
   const copies = () =>
-    readdirSync(join(desk.home, 'checkpoints'), { recursive: true }).filter((name) => name.length > 2);
+    readdirSync(join(desk.home, 'checkpoints'), { recursive: true }).filter((name) => name.length > 64);
   expect(await desk.changes(1)).toMatchObject({ files: [], gap: expect.stringContaining('expired') });
   expect(copies()).toHaveLength(2);
   await desk.undo({ exchange: 2 });

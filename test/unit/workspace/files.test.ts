@@ -34,7 +34,8 @@ describe('read', () => {
       unended: 'naïve\nb',
       utf16: Buffer.from('\uFEFFnaïve\r\nb\r\n', 'utf16le'),
     };
-    const lead = openWorkspace({ files }).seat();
+    const lead = openWorkspace({ files: { ...files, latin: Buffer.from('naïve', 'latin1') } }).seat();
+    expect((await lead.read({ path: 'latin' })).text).toContain('not UTF-8');
     for (const path of Object.keys(files)) expect((await lead.read({ path })).text).toBe('naïve\nb');
   });
 
