@@ -28,8 +28,8 @@ export async function withEngine<Result>(run: (api: Api, context: Context) => Pr
     const { api, owner } = connection;
     return await Promise.race([run(api, { home, owner, interrupted, lost }), lost]);
   } finally {
-    if (connection.guests > 0) {
-      const guests = plural(connection.guests, 'other Roundtable process', 'other Roundtable processes');
+    if (connection.guests() > 0) {
+      const guests = plural(connection.guests(), 'other Roundtable process', 'other Roundtable processes');
       const patience = setTimeout(() => note(`Keeping the engine up for ${guests}. Ctrl-C ends it now.`), 500);
       await Promise.race([connection.idle(), interrupted()]);
       clearTimeout(patience);

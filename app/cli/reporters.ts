@@ -62,6 +62,8 @@ export function printLine(line: Line, asides: NodeJS.WriteStream = process.stdou
   stream.write(`${styled(stream, 'bold', heading)}\n${body === undefined ? '' : `${plain(body)}\n\n`}`);
 }
 
+const shellWord = (text: string) => (/^[\w.][\w.-]*$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
+
 function describeSeat({ agent, state, failure }: SeatView): string {
   const wait = state === 'retrying' && failure?.retryAt ? failure.retryAt - Date.now() : 0;
   return `${agent.name} ${state}${wait > 0 ? ` in ${Math.ceil(wait / 1_000)}s` : ''}`;
@@ -100,14 +102,14 @@ export function textReporter(): Reporter {
       if (!text) return;
       told.add(step.id);
       erase();
-      stderr.write(`${styled(stderr, 'dim', `  ${text}`)}\n`);
+      stderr.write(`${styled(stderr, 'dim', text)}\n`);
     },
     room(room) {
       latest = room;
     },
     close(room, { outcome }) {
       dispose();
-      const again = `roundtable run --room ${JSON.stringify(room.name)}`;
+      const again = `roundtable run --room ${shellWord(room.name)}`;
       if (!outcome) note(`To continue: ${again}`);
       if (outcome === 'failed') note(`To retry: ${again}`);
       if (outcome === 'awaiting') note(`To answer: ${again} "…"`);

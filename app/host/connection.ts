@@ -5,9 +5,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Api } from '../../main/contract/api.ts';
 import { Refusal } from '../../main/contract/refusal.ts';
 import { RemoteApi } from '../../main/contract/wire.ts';
-import type { EngineOptions } from '../../main/engine/engine.ts';
+import type { Engine, EngineOptions } from '../../main/engine/engine.ts';
 import { newSecret, tokenOf } from './data-folder.ts';
 import { tryLock } from './lock.ts';
+import type { EngineServer } from './server.ts';
 
 /** Long enough for an owner to migrate a large database, or to shut down. */
 const PATIENCE_MS = 30_000;
@@ -18,7 +19,7 @@ export interface Connection {
   readonly api: Api;
   readonly owner: boolean;
   /** How many other processes use this one's engine. */
-  readonly guests: number;
+  guests(): number;
   /** Resolves when this process has no guest left. */
   idle(): Promise<void>;
   /** Resolves if the owner ends first. */
@@ -48,31 +49,30 @@ export async function connectEngine(options: Options): Promise<Connection> {
 
 async function own(options: Options, unlock: () => void): Promise<Connection> {
   const file = addressFile(options.home);
+  let engine: Engine | undefined;
+  let server: EngineServer | undefined;
+  async function close() {
+    try {
+      server?.close();
+      rmSync(file, { force: true });
+      await engine?.close();
+    } finally {
+      unlock();
+    }
+  }
+
   try {
     rmSync(file, { force: true });
     const [{ createEngine }, { serveEngine }] = await Promise.all([
       import('../../main/engine/engine.ts'),
       import('./server.ts'),
     ]);
-    const engine = createEngine({ ...options, token: tokenOf(options.home, options.env) });
-    const server = await serveEngine({ api: engine, token: newSecret(), port: 0, graceMs: 0 });
+    engine = createEngine({ ...options, token: tokenOf(options.home, options.env) });
+    server = await serveEngine({ api: engine, token: newSecret(), port: 0, graceMs: 0 });
     writeFileSync(file, server.url, { mode: 0o600 });
-    return {
-      api: engine,
-      owner: true,
-      get guests() {
-        return server.clients;
-      },
-      idle: server.idle,
-      lost: new Promise(() => {}),
-      async close() {
-        rmSync(file, { force: true });
-        server.close();
-        await engine.close().finally(unlock);
-      },
-    };
+    return { api: engine, owner: true, guests: server.clients, idle: server.idle, lost: new Promise(() => {}), close };
   } catch (error) {
-    unlock();
+    await close();
     throw error;
   }
 }
@@ -87,7 +87,7 @@ async function attach(home: string): Promise<Connection> {
   return {
     api,
     owner: false,
-    guests: 0,
+    guests: () => 0,
     idle: async () => {},
     lost: new Promise((resolve) =>
       socket.once('close', () => {

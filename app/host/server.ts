@@ -20,7 +20,7 @@ export interface ServerOptions {
 export interface EngineServer {
   /** Holds the token. */
   readonly url: string;
-  readonly clients: number;
+  clients(): number;
   /** Resolves when no client is left. */
   idle(): Promise<void>;
   close(): void;
@@ -84,9 +84,7 @@ export async function serveEngine({ api, token, port, graceMs }: ServerOptions):
 
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/${secret}/`,
-    get clients() {
-      return sessions.size;
-    },
+    clients: () => sessions.size,
     idle: () => new Promise((resolve) => (sessions.size === 0 ? resolve() : waitingForIdle.push(resolve))),
     close() {
       server.close();

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { electronFlags, findElectron } from '../../build/machine.mjs';
@@ -18,6 +18,19 @@ const onWindow = (app, method: string) =>
 async function send(page, text: string) {
   await page.getByRole('textbox', { name: 'Message' }).fill(text);
   await page.keyboard.press('Enter');
+}
+
+/** Puts the window in the background, and gives the way to read the notifications from then on. */
+async function noteNotifications(app) {
+  await app.evaluate(({ Notification, BrowserWindow }) => {
+    globalThis.told = [];
+    Notification.prototype.show = function () {
+      globalThis.told.push([this.title, this.body]);
+    };
+    // With no window manager a window never loses the focus.
+    BrowserWindow.getAllWindows()[0].isFocused = () => false;
+  });
+  return () => app.evaluate(() => globalThis.told);
 }
 
 /** The app, opened on the project, with a seat at work. */
@@ -103,21 +116,34 @@ test('work goes on behind a closed window, keeps the machine awake, and ends in 
   const { app, release } = await launchWorking();
   const isAwake = () => app.evaluate(({ powerSaveBlocker }) => [0, 1].some((id) => powerSaveBlocker.isStarted(id)));
   expect(await isAwake()).toBe(true);
-  await app.evaluate(({ Notification, BrowserWindow }) => {
-    globalThis.told = [];
-    Notification.prototype.show = function () {
-      globalThis.told.push([this.title, this.body]);
-    };
-    // With no window manager a window never loses the focus.
-    BrowserWindow.getAllWindows()[0].isFocused = () => false;
-  });
+  const told = await noteNotifications(app);
   await onWindow(app, 'close');
   await expect.poll(() => trayItem(app, 'Working')).toBeTruthy();
   release();
-  await expect
-    .poll(() => app.evaluate(() => globalThis.told))
-    .toEqual([['project is done', expect.stringMatching(/All done/)]]);
+  await expect.poll(told).toEqual([['project is done', expect.stringMatching(/All done/)]]);
   await expect.poll(isAwake).toBe(false);
+});
+
+test('an approval, a pause and a question each call the person back', async () => {
+  const answers = [
+    { calls: [{ name: 'write', input: { path: '.git/note', content: 'x' } }] },
+    { calls: [{ name: 'say', input: { to: 'you', text: 'Which one?', asks: true } }] },
+  ];
+  const { sandbox } = await soloSandbox(() => answers.shift() ?? {}, { budgets: { requests: 1 } });
+  const { app, page } = await launchApp(sandbox, { args: ['project'] });
+  await ready(app);
+  const told = await noteNotifications(app);
+  const titles = async () => (await told()).map(([title]) => title.replace('project ', ''));
+  await send(page, 'Write.');
+  await expect.poll(titles).toEqual(['needs your approval']);
+  await expect.poll(() => trayItem(app, 'project: needs you')).toBeTruthy();
+
+  const [{ approvals }] = (await runCli(sandbox, ['show', 'project', '--json'])).objects;
+  await runCli(sandbox, ['approve', 'project', approvals[0].id]);
+  await expect.poll(titles).toEqual(['needs your approval', 'is paused']);
+  expect(existsSync(join(sandbox.workspace, '.git/note'))).toBe(true);
+  await runCli(sandbox, ['run', '--max-requests', '9']);
+  await expect.poll(titles).toEqual(['needs your approval', 'is paused', 'has a question']);
 });
 
 test('quitting in mid-work asks first, pauses the work and leaves no process', async () => {
