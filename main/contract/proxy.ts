@@ -3,7 +3,7 @@ import { takes } from './command.ts';
 
 export type ProxyEvent = never;
 
-export interface ProxyListener {
+interface ProxyListener {
   port: number;
   /** The base of the Responses API, ending in `/v1`. */
   url: string;

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import type { Failure } from '../contract/failure.ts';
 import { inputTokens, type Reason, type RequestRow, totalTokens } from '../contract/usage.ts';
+import { redact } from '../settings/redact.ts';
 import type { Settings } from '../settings/settings.ts';
 import type { Ledger } from '../store/ledger.ts';
 import type { SeatCaller } from './caller.ts';
@@ -148,10 +149,9 @@ export async function attempt(
     ledger.record(row);
     seat?.onRequest({ ...row });
   };
-  const setbackOf = (fault: Fault) => ({
-    fault,
-    failure: fault.describe(model, (text) => redact(text, settings, order)),
-  });
+  // A provider may quote what it was sent: the sign-in too, or a key that the settings no longer hold.
+  const withoutSecrets = (text: string) => settings.redact(redact(text, [order.key ?? '', bearerOf(order.headers)]));
+  const setbackOf = (fault: Fault) => ({ fault, failure: fault.describe(model, withoutSecrets) });
   const tap: Tap = {
     usage: { input: 0, cacheRead: 0, cacheWrite: 0, output: 0, reasoning: 0 },
     amend,
@@ -198,10 +198,4 @@ export async function attempt(
     : { status: 'completed' };
   channel.end({ ...answer, ...ending, usage: usageForCodex(tap.usage) });
   return undefined;
-}
-
-/** A provider may quote what it was sent: a key, or the sign-in, which the settings know nothing of. */
-function redact(text: string, settings: Settings, { headers }: Order): string {
-  const signIn = bearerOf(headers);
-  return settings.redact(signIn ? text.replaceAll(signIn, '[sign-in]') : text);
 }

@@ -8,7 +8,7 @@ const HEARTBEAT_MS = 4_000;
 const MIN_WRITE_GAP_MS = 16;
 const MAX_PENDING = 4_096;
 
-export interface ErrorBody {
+interface ErrorBody {
   message: string;
   code: string;
   type: string;

@@ -4,7 +4,7 @@ import { BlockList, isIP } from 'node:net';
 import type { SecureContext } from 'node:tls';
 import { messageOf, Refusal } from '../contract/refusal.ts';
 
-export interface Outbound {
+interface Outbound {
   method?: string;
   headers?: Record<string, string>;
   body?: string | Buffer;
@@ -101,31 +101,18 @@ async function routeTo(url: URL, env: NodeJS.ProcessEnv): Promise<Route> {
   return route;
 }
 
-function sendOnce(url: URL, route: Route, options: Outbound): Promise<IncomingMessage> {
-  const { body, headers, signal, method = body === undefined ? 'GET' : 'POST' } = options;
-  return new Promise((resolve, reject) => {
-    let answered = false;
-    const outgoing = route(url, { method, headers, signal }, (response) => {
-      answered = true;
-      resolve(response);
-    });
-    outgoing.on('error', (error: NodeJS.ErrnoException) => {
-      // A pooled socket that the server had already closed carried nothing, so this is no second request.
-      if (!answered && outgoing.reusedSocket && error.code === 'ECONNRESET') resolve(sendOnce(url, route, options));
-      else reject(error);
-    });
-    outgoing.end(body);
-  });
-}
-
 /**
  * Sends a request, and resolves once the answer's headers are in. A redirect is followed only within one origin,
  * since the headers hold a key; any other is handed back as the answer.
  */
 export async function send(address: string | URL, options: Outbound): Promise<IncomingMessage> {
+  const { env, body, headers, signal, method = body === undefined ? 'GET' : 'POST' } = options;
   let url = typeof address === 'string' ? new URL(address) : address;
   for (let hops = 0; ; hops++) {
-    const response = await sendOnce(url, await routeTo(url, options.env), options);
+    const route = await routeTo(url, env);
+    const response = await new Promise<IncomingMessage>((resolve, reject) => {
+      route(url, { method, headers, signal }, resolve).on('error', reject).end(body);
+    });
     const { location = '' } = response.headers;
     const redirected = REDIRECTS.includes(response.statusCode ?? 0) && location && URL.canParse(location, url.href);
     const next = redirected ? new URL(location, url) : undefined;

@@ -13,7 +13,7 @@ import { bearerOf, isForeign, isToken, tokenOf } from './guard.ts';
 import { HttpRefusal, sendJson } from './http.ts';
 import { Relay } from './relay.ts';
 
-export interface ProxyOptions {
+interface ProxyOptions {
   settings: Settings;
   ledger: Ledger;
   env: NodeJS.ProcessEnv;

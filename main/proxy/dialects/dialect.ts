@@ -77,7 +77,7 @@ export interface Prompt<State> extends Order, Conversation<State> {
 }
 
 /** A wire API that is not Codex's own. `State` is what it needs to see again with its earlier reasoning. */
-export interface Translation<State> {
+interface Translation<State> {
   framing?: Transfer['framing'];
   request(prompt: Prompt<State>): WireRequest;
   reader(reply: Reply<State>, tap: Tap, prompt: Prompt<State>): Reader;

@@ -18,7 +18,7 @@ export interface Image {
 
 export type Part = Text | Image;
 
-export interface Thought<State> {
+interface Thought<State> {
   type: 'thought';
   text: string;
   /** What the dialect stored with it. Absent where another model thought it. */
@@ -58,7 +58,7 @@ const GO_ON = 'Continue.';
 const ESCAPES = /\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)/gi;
 const PLAIN_ID = /^[\w-]{1,40}$/;
 
-export const textPart = (text: string): Text => ({ type: 'text', text });
+const textPart = (text: string): Text => ({ type: 'text', text });
 const isBlank = (text: string) => !/\S/.test(text);
 
 export function textOf(parts: readonly (Part | Block<unknown>)[]): string {

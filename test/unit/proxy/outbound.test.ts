@@ -170,6 +170,7 @@ describe('the ChatGPT backend', () => {
     expect(rows()[0].failure).toMatchObject({ class: 'limit', retryAt: 4_102_444_800_000 });
     interceptor.error = { status: 401, detail: 'The token my-sign-in has expired' };
     expect((await ask({ model, headers })).status).toBe(401);
-    expect(rows()[1].failure.message).toMatch(/refused the ChatGPT sign-in.*The token \[sign-in\] has/);
+    expect(rows()[1].failure.message).toMatch(/refused the ChatGPT sign-in.*The token \S+ has/);
+    expect(rows()[1].failure.message).not.toContain('my-sign-in');
   });
 });

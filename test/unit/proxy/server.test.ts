@@ -22,6 +22,12 @@ function zstd(text, runs = 1) {
   ]);
 }
 
+/** The same in a frame that states its size instead of a window, as encoders write for input that they see whole. */
+function sizedZstd(text, runs) {
+  const size = Buffer.from(Uint32Array.of(Buffer.byteLength(text) + runs * 128 * 1024).buffer);
+  return Buffer.concat([Buffer.from('28b52ffda0', 'hex'), size, zstd(text, runs).subarray(6)]);
+}
+
 describe('the guard', () => {
   test.each([
     [{ authorization: undefined }, 401],
@@ -62,6 +68,8 @@ describe('the guard', () => {
 describe('a body', () => {
   test.each([
     ['zstd', zstd],
+    ['zstd', (text) => sizedZstd(text, 1)],
+    ['zstd', (text) => sizedZstd(text, 80)],
     ['gzip', gzipSync],
     ['deflate', deflateSync],
     ['br', brotliCompressSync],
@@ -96,6 +104,7 @@ describe('a body', () => {
 
   test.each([
     ['zstd', () => zstd('{', 1_024)],
+    ['zstd', () => sizedZstd('{', 1_024)],
     ['gzip', () => Buffer.concat([...Array(128).fill(gzipSync(Buffer.alloc(MIB))), gzipSync('{')])],
   ])('that %s unpacks to a byte over the limit is refused', async (encoding, body) => {
     const { http } = await startProxy();
