@@ -55,10 +55,11 @@ const TOOLS: Record<string, [LucideIcon, string, 'prose'?]> = {
 
 const ENDINGS = { done: 'Finished', cut: 'Stopped', paused: 'Paused', interrupted: 'Interrupted', failed: 'Failed' };
 
-const firstLine = (text: string) => /\S.*/.exec(text.slice(0, 160))?.[0].replaceAll('**', '');
+const firstLine = (text: string) => /\S.*/.exec(text.slice(0, 160))?.[0];
+const gist = (markdown: string) => firstLine(markdown)?.replace(/\*\*|`|^#+ /g, '');
 
 export function describeStep(step: Step, text: string, result?: Step<'tool_result'>): Description {
-  const subject = firstLine(text);
+  const subject = gist(text);
   switch (step.kind) {
     case 'tool_call':
       return describeCall(step, result);
@@ -98,16 +99,14 @@ export function describeStep(step: Step, text: string, result?: Step<'tool_resul
   }
 }
 
-function describeCall({ tool, input, subject: named }: Step<'tool_call'>, result?: Step<'tool_result'>): Description {
-  // A say is named by its recipients and a spawn by its child; the words are in the input.
-  const { text, message } = (input ?? {}) as Record<string, unknown>;
-  const words = tool === 'say' ? text : tool === 'spawn_agent' ? message : undefined;
-  const subject = [named, words].filter(Boolean).join(': ');
+function describeCall({ tool, input, subject }: Step<'tool_call'>, result?: Step<'tool_result'>): Description {
+  // A say's subject is only its recipients.
+  const words = [subject, tool === 'say' && (input as { text?: unknown } | null)?.text].filter(Boolean).join(': ');
   const [icon, label, prose] = TOOLS[tool] ?? [
     Wrench,
     tool.charAt(0).toUpperCase() + tool.slice(1).replaceAll('_', ' '),
   ];
-  const call = { icon, label, subject: prose ? firstLine(subject) : <code>{firstLine(subject)}</code> };
+  const call = { icon, label, subject: prose ? gist(words) : <code>{firstLine(subject)}</code> };
   if (result?.ok === false) return { ...call, tone: 'error', note: result.note ?? 'Failed' };
   if (result?.added || result?.removed)
     return { ...call, note: <DiffStat added={result.added} removed={result.removed} /> };

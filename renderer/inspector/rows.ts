@@ -30,6 +30,8 @@ function isProblem({ step, result }: Row): boolean {
 function isActivity(row: Row): boolean {
   const { step } = row;
   if (step.kind === 'request') return step.request.reasons.length > 0 || isProblem(row);
+  // The wait for a sub-agent is told by that sub-agent's own steps.
+  if (step.kind === 'tool_call' && step.tool === 'wait_agent') return isProblem(row);
   return !['pass', 'input', 'thread', 'room', 'end'].includes(step.kind) || isProblem(row);
 }
 

@@ -1,13 +1,10 @@
 import { expect, test } from 'vitest';
-import { startProvider } from '../support/provider.ts';
+import { soloSandbox } from '../support/main-job.ts';
 import { seedLedger } from '../support/requests.ts';
-import { cleanUp, makeSandbox } from '../support/sandbox.ts';
 import { faultsOf, openWindow } from '../support/window.ts';
 
 test('axe finds no serious fault on any screen in either theme, and each fits 640×480', async () => {
-  const provider = await startProvider('openai-chat');
-  cleanUp(provider.close);
-  const sandbox = makeSandbox({ config: { providers: { local: provider.config } } });
+  const { sandbox } = await soloSandbox();
   seedLedger(sandbox.home, { count: 60 });
   const { page, log, sidebar, inspector, dialog, composer, button, errors } = await openWindow(sandbox);
   const faults = [];

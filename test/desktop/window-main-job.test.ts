@@ -3,14 +3,14 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { drop } from '../support/app.ts';
 import { calls, inTurn } from '../support/engine.ts';
-import { startProvider } from '../support/provider.ts';
-import { cleanUp, makeSandbox } from '../support/sandbox.ts';
+import { provide } from '../support/main-job.ts';
+import { makeSandbox } from '../support/sandbox.ts';
 import { gate, isFocused, openWindow, tabTo } from '../support/window.ts';
 
 /** A lead on a Chat provider who fixes sum.js and asks a reviewer on an Anthropic one. */
 async function setUp() {
   const review = gate();
-  const chat = await startProvider(
+  const chat = await provide(
     'openai-chat',
     inTurn(
       calls('read', { path: 'sum.js' }),
@@ -18,11 +18,10 @@ async function setUp() {
       calls('say', { to: 'reviewer', text: 'Please check `sum.js`.' }),
     ),
   );
-  const claude = await startProvider(
+  const claude = await provide(
     'anthropic',
     inTurn({ text: 'Approved: it adds now.', edit: (frames) => frames.toSpliced(-3, 0, () => review.opened) }),
   );
-  cleanUp(() => Promise.all([chat.close(), claude.close()]));
   const agents = [
     { name: 'lead', model: 'chat/m' },
     { name: 'reviewer', model: 'claude/m' },

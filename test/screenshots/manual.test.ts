@@ -2,15 +2,16 @@
 import { execFileSync } from 'node:child_process';
 import { cpSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { root } from '../../build/prepare.mjs';
 import { startEngine } from '../support/engine.ts';
-import { startProvider } from '../support/provider.ts';
+import { provide } from '../support/main-job.ts';
 import { seedLedger } from '../support/requests.ts';
-import { cleanUp, makeSandbox } from '../support/sandbox.ts';
+import { makeSandbox } from '../support/sandbox.ts';
 import { openWindow } from '../support/window.ts';
 import { FILES, OTHER_ROOMS, PROVIDERS, TEAM } from './scene.ts';
 
+const DAY = 86_400_000;
 const FULL = { width: 1440, height: 900 };
 
 async function shoot(page, name, colorScheme) {
@@ -25,8 +26,7 @@ async function shoot(page, name, colorScheme) {
 async function startProviders() {
   const providers = {};
   for (const [id, { adapter, model, script }] of Object.entries(PROVIDERS)) {
-    const { config, close } = await startProvider(adapter, script);
-    cleanUp(close);
+    const { config } = await provide(adapter, script);
     const local = id === 'ollama';
     providers[id] = {
       ...config,
@@ -59,11 +59,14 @@ test('a room at work, and the other screens', async () => {
   seedLedger(sandbox.home, { count: 1_800 });
 
   const engine = startEngine(sandbox);
-  for (const [project, name, message] of OTHER_ROOMS) {
+  const now = Date.now();
+  for (const [place, [project, name, message]] of OTHER_ROOMS.entries()) {
+    vi.useFakeTimers({ toFake: ['Date'], now: now - (OTHER_ROOMS.length - place) * DAY });
     mkdirSync(folder(project), { recursive: true });
     const agents = [{ name: 'lead', model: 'openrouter/kimi-k2' }];
     await (await engine.createRoom(agents, { name, workspace: folder(project) })).ask(message);
   }
+  vi.useRealTimers();
   await engine.createRoom(TEAM, { name: 'Webhook retries', workspace: folder('ledger-api') });
   await engine.close();
 
@@ -78,9 +81,9 @@ test('a room at work, and the other screens', async () => {
     .getByRole('button', { name: /\(cap\)/ })
     .first()
     .click();
+  await inspector.getByRole('group', { name: 'Steps' }).press('End');
   await page.evaluate(() => document.activeElement.blur());
   await shoot(page, 'room', 'dark');
-  await shoot(page, 'room-light', 'light');
 
   await button('Pause').click();
   await inspector.getByRole('tab', { name: 'Changes' }).click();

@@ -31,7 +31,6 @@ export async function release(id: string) {
 `;
 
 const REPLAY = `for (const line of [
-  'test/replay.test.js',
   'pass  ignores a duplicate event       12 ms',
   'pass  releases an expired claim       48 ms',
   'pass  keeps a live claim locked        9 ms',
@@ -72,7 +71,7 @@ const lead = inTurn(
     calls('say', {
       to: 'reviewer',
       text:
-        'We charged **before** recording the event, so a retry could slip in between. The handler now claims the event ID first:\n\n' +
+        'We charged **before** recording the event. The handler now claims its ID first:\n\n' +
         '```ts handler.ts\nconst claim = await claims.take(event.id);\nif (!claim) return reply.status(200).send(); // already handled\n```',
     }),
     20,
@@ -111,7 +110,7 @@ const lead = inTurn(
     return slowly({
       ...calls('say', {
         to: 'tester',
-        text: 'Claims now expire after 60 seconds, so a crashed worker cannot block a retry. When the replay finishes, stop one worker mid-charge and check that the card is charged once.',
+        text: 'After the replay, stop one worker mid-charge and check that the card is charged once.',
       }),
       edit: (frames) => [
         ...frames.slice(
@@ -127,7 +126,7 @@ const lead = inTurn(
 const reviewer = inTurn(
   slowly(
     {
-      text: 'Approved. The unique index on `event_id` makes the claim atomic. One gap for later: a worker that crashes mid-charge holds its claim forever.',
+      text: 'Approved. One gap for later: a worker that crashes holds its `event_id` forever.',
       ...usage(4_100, 18_600, 380),
     },
     20,
