@@ -9,6 +9,9 @@ import { build } from 'vite';
 import manifest from '../package.json' with { type: 'json' };
 import { root } from './prepare.mjs';
 
+// Vitest sets it to "test", and React's development build would follow.
+process.env.NODE_ENV = 'production';
+
 const dist = join(root, 'dist');
 const common = { configFile: false, logLevel: 'warn' };
 const license = { fileName: 'licenses.md' };
