@@ -125,6 +125,13 @@ test("a child moves along its chain within one request, and the panel's answer f
   expect((await ask()).error.message).toContain('HTTP 503');
 });
 
+test('a round-robin combo shares out requests that overlap', async () => {
+  const targets = ['a', 'b'].map((provider) => ({ provider, model: 'm' }));
+  const { a, b, ask } = await serve({ combos: { both: { strategy: 'round-robin', targets } } });
+  await Promise.all([1, 2, 3, 4].map(() => ask({ model: 'combo/both' })));
+  expect([a.requests.length, b.requests.length]).toEqual([2, 2]);
+});
+
 test("turning proactive on keeps the person's own hint", async () => {
   const { engine } = await serve();
   const hintAfter = async (update) => (await engine.call('delegation.update', update)).settings.multiAgentModeHintText;
