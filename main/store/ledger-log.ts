@@ -4,7 +4,7 @@ import type { Database } from './database.ts';
 import { decodeRequest, firstDayOf, REQUEST_COLUMNS, type StoredRequest, whereAll } from './ledger-rows.ts';
 
 /** A search reads this many requests at a time, so that one with no match never holds up the engine. */
-export const SEARCH_WINDOW = 20_000;
+export const SEARCH_WINDOW = 5_000;
 
 // Worded as the partial indexes are, or SQLite would not use them.
 const ONLY = { errors: `state = 'failed'`, rewritten: `reasons != '[]'` };
