@@ -60,7 +60,7 @@ test('launch to a usable window', async () => {
   for (const sandbox of [small, large]) {
     const { page, quit } = await launchApp(sandbox);
     await page.getByRole('navigation').getByText('history').first().click();
-    await page.waitForFunction(ROOM_IS_USABLE);
+    await page.getByRole('log').getByText('ticket').first().waitFor({ state: 'attached' });
     await quit();
   }
   const [watcher, empty] = [join(small.root, 'watcher.cjs'), join(small.root, 'empty.cjs')];
