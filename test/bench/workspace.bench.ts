@@ -89,7 +89,7 @@ test.each([500, 50_000])(
         'bash true',
         31,
         () => lead.sh('true'),
-        () => run(argv[0], argv.slice(1), { env }),
+        () => run(argv[0], [...argv.slice(1, -1), 'true'], { env }),
       ),
     );
     report(`Workspace of ${count} files`, rows);

@@ -3,14 +3,24 @@ import { constants } from 'node:os';
 import type { Variables } from './environment.ts';
 
 const WINDOWS = process.platform === 'win32';
+const LINUX = process.platform === 'linux';
 /** After its exit, a process that left the group may still hold the pipe. */
 const DRAIN_MS = 500;
 
 /**
- * Keeps our end of standard input as a lifeline. When that closes, because the command has exited or because the app
- * has, however it ended, the whole process group is killed. It also joins both outputs, which keeps their order.
+ * Our end of standard input is a lifeline. When that closes, because the command has exited or because the app has,
+ * however it ended, the whole process group is killed.
  */
-const TETHER = 'exec 3<&0 </dev/null 2>&1; (read _ <&3; kill -KILL 0) >/dev/null 2>&1 & exec "$@" 3<&-';
+const WATCH = 'exec <&3 >/dev/null 2>&1; read; kill -KILL 0';
+/**
+ * Node gives a child a socket for its output, which Linux cannot open as /dev/stdout or /dev/stderr. So a pipe leads
+ * to it through `cat`, in a group of its own that outlives the kill and passes on the last of the output.
+ */
+const TETHER = LINUX
+  ? `exec 3<&0 > >(set -m; cat <&0 3<&- & ${WATCH}); exec "$@" 2>&1 3<&-`
+  : `exec 3<&0; (${WATCH}) & exec "$@" </dev/null 2>&1 3<&-`;
+/** A sandbox that is still being set up does not yet die with its parent, so the command looks at the lifeline first. */
+const UNLESS_CUT = 'read -t 0 && exit 137; exec </dev/null; ';
 const SPEAK_UTF8 = '[Console]::OutputEncoding = [Text.Encoding]::UTF8; ';
 
 export interface Launch {
@@ -27,13 +37,15 @@ export interface Process {
   kill(): void;
 }
 
+const bash = (script: string) => ['bash', '--norc', '-c', script];
+
 export const shellArgv = (command: string): string[] =>
   WINDOWS
     ? ['powershell.exe', '-NoProfile', '-NonInteractive', '-Command', SPEAK_UTF8 + command]
-    : ['bash', '--norc', '-c', command];
+    : bash(LINUX ? UNLESS_CUT + command : command);
 
 export function start({ argv, cwd, env, release }: Launch, onOutput: (text: string) => void): Process {
-  const [file = '', ...args] = WINDOWS ? argv : ['/bin/sh', '-c', TETHER, 'sh', ...argv];
+  const [file = '', ...args] = WINDOWS ? argv : [...bash(TETHER), 'bash', ...argv];
   const child = spawn(file, args, {
     cwd,
     env,
@@ -64,6 +76,7 @@ export function start({ argv, cwd, env, release }: Launch, onOutput: (text: stri
     exit,
     kill() {
       if (child.pid === undefined || child.exitCode !== null || child.signalCode !== null) return;
+      child.stdin?.destroy();
       if (WINDOWS)
         spawn('taskkill', ['/pid', String(child.pid), '/t', '/f'], { windowsHide: true }).on('error', () =>
           child.kill(),

@@ -36,6 +36,11 @@ describe.each(['bubblewrap', 'codex'])('in the sandbox of %s', (jail) => {
     expect(lead.asked).toEqual([]);
   });
 
+  test('both outputs arrive in order, also when opened by name', async () => {
+    const text = await open().seat().sh('echo 1; echo 2 > /dev/stderr; echo 3 | tee /dev/stdout; cat; exit 7');
+    expect(text).toMatch(/code 7 .*\n1\n2\n3\n3$/);
+  });
+
   test('the network needs approval', async () => {
     const [lead, { fetchIt }] = [open().seat(), await startServer()];
     expect(await lead.sh(fetchIt)).toMatch(/code 1 .*fetch failed/s);
@@ -75,6 +80,9 @@ describe.each(['bubblewrap', 'codex'])('in the sandbox of %s', (jail) => {
     expect(await lead.sh(`setsid sleep ${mark} & sleep ${mark}`, { timeout: 0.5 })).toContain('timed out');
     await lead.sh(`sleep ${mark}`, { wait: 0 });
     expect((await lead.cancel({ handles: [3] })).note).toBe('cancelled');
+    // These end at every stage of the sandbox's start.
+    for (let ms = 1; ms < 400; ms *= 1.3)
+      await lead.sh(`setsid sleep ${mark} & sleep ${mark}`, { timeout: ms / 1_000 });
     await expect.poll(() => processesWith(mark), { timeout: 10_000 }).toEqual([]);
     expect(lead.notices).toEqual([]);
   });
