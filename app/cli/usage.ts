@@ -36,7 +36,10 @@ export function addUsageCommands(program: Command): void {
         const scope = { days: all ? undefined : days, room };
         if (csv) {
           const pieces = requestsAsCsv((page) => api.call('usage.requests', { ...scope, ...page }));
-          await pipeline(pieces, forOutput, process.stdout, { end: false });
+          await pipeline(pieces, forOutput, process.stdout, { end: false }).catch((error) => {
+            // The reader, such as `head`, has had enough.
+            if (error.code !== 'EPIPE') throw error;
+          });
         } else {
           (json ? printJson : printReport)(await api.call('usage.report', scope));
         }
