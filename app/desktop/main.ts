@@ -13,12 +13,14 @@ import { MainWindow, prepareSession, registerScheme } from './window.ts';
 /** The page's head start on the tray and on Codex, which would compete with it for the processor. */
 const FIRST_SCREEN_MS = 600;
 
-/** The folders on the command line. Unpackaged, the app's own folder comes first. */
-const folderArguments = () =>
-  process.argv
+/** The folders on the command line. Unpackaged, they follow Electron's own arguments and the app's folder. */
+function folderArguments(): string[] {
+  const paths = process.argv
+    .slice(1)
     .filter((argument) => !argument.startsWith('-'))
-    .slice(process.defaultApp ? 2 : 1)
     .map((argument) => (argument.startsWith('file://') ? fileURLToPath(argument) : resolve(argument)));
+  return process.defaultApp ? paths.slice(Math.max(paths.indexOf(app.getAppPath()), 0) + 1) : paths;
+}
 
 function fail(error: unknown): void {
   console.error(messageOf(error));
