@@ -204,3 +204,66 @@ test('a room is searched, staffed, renamed, exported, found again, archived and 
   await page.getByRole('alert').getByText('config.json').waitFor();
   expect(errors).toEqual([]);
 });
+
+test('a long trace is paged, a room keeps its place, and seats are saved and reserved', async () => {
+  const reads = (from) => ({
+    calls: Array.from({ length: 30 }, (_, place) => ({ name: 'read', input: { path: `f${from + place}.txt` } })),
+  });
+  const { page, log, sidebar, inspector, dialog, send, button, sandbox, errors } = await openRoom(
+    {
+      lead: inTurn(
+        ...Array.from({ length: 10 }, (_, round) => reads(round * 30)),
+        { text: `The top.\n\n${'Filler.\n\n'.repeat(60)}` },
+        calls('schedule', { delaySeconds: 600, text: 'Check the build' }),
+      ),
+      helper: inTurn(),
+    },
+    { prepare: ({ room }) => room.ask('Read them all.') },
+  );
+  const steps = inspector.getByRole('group', { name: 'Steps' });
+  await send('Remind yourself.');
+  await page.getByRole('status').getByText('Check the build').waitFor();
+  await button('Dismiss').click();
+  await log.getByText('was dismissed').waitFor();
+
+  await inspector.getByRole('combobox', { name: 'Exchange' }).click();
+  await page.getByRole('option', { name: 'Exchange 1' }).click();
+  await steps.getByText('f299.txt').waitFor();
+  expect(await steps.getByRole('button').count()).toBeLessThan(80);
+
+  // The fold's first step lies before the newest page of the trace.
+  await log.press('Home');
+  await log.getByRole('button', { name: /^300 steps/ }).click();
+  await steps.getByRole('figure', { name: 'Input' }).getByText('f0.txt').waitFor();
+  await inspector.getByTitle('read f299.txt').dispatchEvent('click');
+  await steps.getByRole('figure', { name: 'Input' }).getByText('f299.txt').waitFor();
+
+  await button('New room').click();
+  await sidebar.getByTitle('project', { exact: true }).click();
+  await button('Jump to latest').waitFor();
+  await log.getByText('The top.').waitFor();
+
+  const seats = page.getByRole('list', { name: 'Seats' }).getByRole('button');
+  await seats.last().click();
+  await button('More…').click();
+  await page.getByRole('menuitem', { name: 'Save for other rooms' }).click();
+  await dialog.getByRole('switch', { name: 'Waits in reserve' }).click();
+  await button('Save').click();
+  await expect.poll(() => seats.count()).toBe(1);
+  await button('Add a seat').click();
+  await page.getByRole('menuitem', { name: 'helper In reserve' }).click();
+  await dialog.getByRole('switch', { name: 'Waits in reserve' }).click();
+  await button('Save').click();
+  await expect.poll(() => seats.count()).toBe(2);
+
+  await button('Room actions').click();
+  await page.getByRole('menuitem', { name: 'Save seats as a team' }).click();
+  await dialog.getByLabel('Name').fill('Duo');
+  await button('Save').click();
+  await button('New room').click();
+  await page.getByRole('radio', { name: 'Duo' }).click();
+  await expect
+    .poll(() => JSON.parse(readFileSync(sandbox.configFile, 'utf8')))
+    .toMatchObject({ defaultTeam: 'Duo', agents: [{ name: 'helper' }] });
+  expect(errors).toEqual([]);
+});
