@@ -81,7 +81,6 @@ test('a room at work, and the other screens', async () => {
     .getByRole('button', { name: /\(cap\)/ })
     .first()
     .click();
-  await inspector.getByRole('group', { name: 'Steps' }).press('End');
   await page.evaluate(() => document.activeElement.blur());
   await shoot(page, 'room', 'dark');
 
