@@ -36,7 +36,7 @@ CREATE TABLE snapshots (
 CREATE TABLE snapshot_entries (
   snapshot INTEGER NOT NULL,
   path TEXT NOT NULL,
-  stamp TEXT NOT NULL,
+  stamp INTEGER NOT NULL,
   state TEXT NOT NULL,
   PRIMARY KEY (snapshot, path)
 ) STRICT, WITHOUT ROWID;

@@ -6,7 +6,14 @@ import { SYSTEM_FOLDERS } from './toolchains.ts';
 
 const ISOLATION = ['--unshare-all', '--die-with-parent', '--new-session', '--cap-drop', 'ALL'];
 
-export function bubblewrap(program: string): Jail {
+/** Codex's copy leaves SIGPIPE ignored, which upsets every `| head`. An older `env` has no way to restore it. */
+export const bubblewraps = (programs: string[]): Jail[] =>
+  programs.flatMap((program) => [
+    bubblewrap(program, ['/usr/bin/env', '--default-signal=PIPE']),
+    bubblewrap(program, []),
+  ]);
+
+function bubblewrap(program: string, prefix: string[]): Jail {
   const folders = SYSTEM_FOLDERS.filter((path) => statOf(path)?.isDirectory());
   const links = SYSTEM_FOLDERS.filter((path) => statOf(path)?.isSymbolicLink());
   const base = [
@@ -38,6 +45,7 @@ export function bubblewrap(program: string): Jail {
           '--chdir',
           root,
           '--',
+          ...prefix,
           ...argv,
         ],
         variables: { TMPDIR: '/tmp' },

@@ -5,7 +5,7 @@ import type { Variables } from './environment.ts';
 const WINDOWS = process.platform === 'win32';
 const LINUX = process.platform === 'linux';
 /** After its exit, a process that left the group may still hold the pipe. */
-const DRAIN_MS = 500;
+const DRAIN_MS = 3_000;
 
 /**
  * Our end of standard input is a lifeline. When that closes, because the command has exited or because the app has,
@@ -17,7 +17,7 @@ const WATCH = 'exec <&3 >/dev/null 2>&1; read; kill -KILL 0';
  * to it through `cat`, in a group of its own that outlives the kill and passes on the last of the output.
  */
 const TETHER = LINUX
-  ? `exec 3<&0 > >(set -m; cat <&0 3<&- & ${WATCH}); exec "$@" 2>&1 3<&-`
+  ? `exec 3<&0 > >(set -m; command -p cat <&0 3<&- & ${WATCH}); exec "$@" 2>&1 3<&-`
   : `exec 3<&0; (${WATCH}) & exec "$@" </dev/null 2>&1 3<&-`;
 /** A sandbox that is still being set up does not yet die with its parent, so the command looks at the lifeline first. */
 const UNLESS_CUT = 'read -t 0 && exit 137; exec </dev/null; ';
@@ -37,15 +37,14 @@ export interface Process {
   kill(): void;
 }
 
-const bash = (script: string) => ['bash', '--norc', '-c', script];
-
 export const shellArgv = (command: string): string[] =>
   WINDOWS
     ? ['powershell.exe', '-NoProfile', '-NonInteractive', '-Command', SPEAK_UTF8 + command]
-    : bash(LINUX ? UNLESS_CUT + command : command);
+    : ['bash', '--norc', '-c', LINUX ? UNLESS_CUT + command : command];
 
 export function start({ argv, cwd, env, release }: Launch, onOutput: (text: string) => void): Process {
-  const [file = '', ...args] = WINDOWS ? argv : [...bash(TETHER), 'bash', ...argv];
+  // The tether runs outside the sandbox, so it takes no program from PATH, which may lead into the workspace.
+  const [file = '', ...args] = WINDOWS ? argv : ['/bin/bash', '--norc', '-c', TETHER, 'bash', ...argv];
   const child = spawn(file, args, {
     cwd,
     env,

@@ -7,7 +7,7 @@ import type { Fence } from '../fence.ts';
 import { holds, realPath, removeIfEmpty, statOf } from '../paths.ts';
 import { findRepository } from '../repository.ts';
 import { hashOf } from '../text.ts';
-import { bubblewrap } from './bubblewrap.ts';
+import { bubblewraps } from './bubblewrap.ts';
 import type { Jail, Rule } from './confinement.ts';
 import { cleanEnvironment, gitIdentity, searchPath, type Variables } from './environment.ts';
 import { type Launch, shellArgv, start } from './process.ts';
@@ -62,7 +62,10 @@ export class Sandbox {
     const { env } = this.#options;
     const { fence, network } = request;
     const { jail, path, toolchains } = await this.#ready();
-    const identity = this.#identities.get(fence.root) ?? gitIdentity({ ...env, PATH: path }, fence.root);
+    // This git runs outside the sandbox, so it must not be one that a seat could have written.
+    const outside = path.split(delimiter).filter((folder) => !holds(fence.root, folder));
+    const identity =
+      this.#identities.get(fence.root) ?? gitIdentity({ ...env, PATH: outside.join(delimiter) }, fence.root);
     this.#identities.set(fence.root, identity);
     const temporary = this.#make('run', 'tmp', request.room);
     // As the commands' home it collects what package managers cache. One project cannot plant files for another.
@@ -113,7 +116,7 @@ export class Sandbox {
   async #findJail(): Promise<Jail | undefined> {
     const { env, jails = [process.platform === 'linux' ? 'bubblewrap' : 'codex'] } = this.#options;
     const candidates = jails.includes('bubblewrap')
-      ? ['/usr/bin/bwrap', bundled().bwrap].filter(existsSync).map(bubblewrap)
+      ? bubblewraps(['/usr/bin/bwrap', bundled().bwrap].filter(existsSync))
       : [];
     if (jails.includes('codex'))
       candidates.push((await import('./codex-sandbox.ts')).codexSandbox(this.#make('run', 'codex')));

@@ -1,6 +1,6 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { holds, realPath } from '../paths.ts';
+import { holds, realPath, statOf } from '../paths.ts';
 import type { Variables } from './environment.ts';
 
 export const SYSTEM_FOLDERS = [
@@ -38,6 +38,8 @@ const MANAGERS = [
   { onPath: '.local/bin', variable: 'PYTHONUSERBASE', folder: '.local' },
 ];
 
+const PROGRAMS = /^(s?bin|shims)$/;
+
 export interface Toolchains {
   /** What commands must be able to read for the programs on PATH to run. */
   paths: string[];
@@ -50,7 +52,7 @@ export function findToolchains(searchPath: string[], home: string): Toolchains {
 
   const installationOf = (programs: string): string[] => {
     const prefix = dirname(programs);
-    if (holds(prefix, home) || !/^(s?bin|shims)$/.test(basename(programs))) return [];
+    if (holds(prefix, home) || !PROGRAMS.test(basename(programs))) return [];
     // Programs keep their data, keys included, in ~/.local/share.
     if (prefix === join(home, '.local')) return [join(prefix, 'lib')];
     const isGo = existsSync(join(prefix, 'pkg', 'tool'));
@@ -73,14 +75,22 @@ export function findToolchains(searchPath: string[], home: string): Toolchains {
   };
 }
 
+/** A link on PATH may lie in a workspace, where a seat can point it anywhere. So it is followed only to programs. */
 function bothEnds(folder: string): string[] {
-  return existsSync(folder) ? [join(folder, '.'), realPath(folder)] : [];
+  if (!existsSync(folder)) return [];
+  const [named, real] = [join(folder, '.'), realPath(folder)];
+  return named === real || PROGRAMS.test(basename(real)) ? [named, real] : [];
 }
 
 function linkTargets(folder: string): string[] {
+  const isProgram = (path: string) => statOf(path)?.isFile() && (statSync(path).mode & 0o111) !== 0;
   try {
     const links = readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isSymbolicLink());
-    return links.flatMap(({ name }) => bothEnds(join(folder, name)).slice(1));
+    return links
+      .map(({ name }) => join(folder, name))
+      .filter(existsSync)
+      .map(realPath)
+      .filter(isProgram);
   } catch {
     return [];
   }

@@ -1,8 +1,8 @@
 import type { Database } from '../../store/database.ts';
 
 export interface Entry {
-  /** Changes whenever the file does. Empty where the file must be read to be sure. */
-  stamp: string;
+  /** Changes whenever the file does. 0 where the file must be read to be sure. */
+  stamp: number;
   state: string;
 }
 
@@ -85,7 +85,7 @@ export class SnapshotStore {
   }
 }
 
-type Row = [path: string, stamp: string, state: string];
+type Row = [path: string, stamp: number, state: string];
 
 /** In order of path, so a folder comes before what it holds. */
 function* entriesOf(database: Database, snapshot: number): Generator<Row> {

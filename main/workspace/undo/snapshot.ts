@@ -21,7 +21,7 @@ const TICK_MS = 2_000;
 export class TooLarge extends Error {}
 
 interface Listing {
-  stamp: string;
+  stamp: number;
   rules?: IgnoreRules;
   /** The paths of what it holds and the snapshot covers, and of those that are folders. */
   paths: string[];
@@ -46,9 +46,11 @@ export interface SnapshotOptions {
   onChange(path: string, before: State, after: State): void;
 }
 
-const stampOf = (stats: Stats) => `${stats.ctimeMs} ${stats.mtimeMs} ${stats.size} ${stats.ino}`;
-const trustedStamp = (stats: Stats) => (Date.now() - stats.ctimeMs > TICK_MS ? stampOf(stats) : '');
-const emptyListing = (): Listing => ({ stamp: '', paths: [], folders: [], ignored: new Set() });
+/** One whole number, since writing these out as text took a third of a scan. */
+const stampOf = ({ ctimeMs, mtimeMs, size, ino }: Stats) =>
+  Math.round((ctimeMs + mtimeMs) * 1_000) + (size % 2 ** 32) * 7_919 + (ino % 2 ** 32) * 1_021;
+const trustedStamp = (stats: Stats) => (Date.now() - stats.ctimeMs > TICK_MS ? stampOf(stats) : 0);
+const emptyListing = (): Listing => ({ stamp: 0, paths: [], folders: [], ignored: new Set() });
 
 /** A workspace as it was last seen, by absolute path. A scan brings it up to date and reports each difference. */
 export class Snapshot {
@@ -90,7 +92,7 @@ export class Snapshot {
 
   /** Takes in a change whose author is known, so that no scan reports it. */
   adopt(path: string, state: State): void {
-    this.#set(path, state === null ? undefined : { stamp: '', state });
+    this.#set(path, state === null ? undefined : { stamp: 0, state });
     this.#followed.add(path);
     this.#options.store.flush();
   }
@@ -162,7 +164,7 @@ export class Snapshot {
     if (unchanged && rules.text === old.rules?.text) return old;
 
     this.#watch.add(folder);
-    const listing: Listing = { ...emptyListing(), stamp: stats ? trustedStamp(stats) : '', rules };
+    const listing: Listing = { ...emptyListing(), stamp: stats ? trustedStamp(stats) : 0, rules };
     for (const entry of stats?.isDirectory() ? entriesIn(folder) : []) {
       const path = folder.endsWith(sep) ? folder + entry.name : folder + sep + entry.name;
       if (entry.name === '.git') this.gitPaths.add(path);

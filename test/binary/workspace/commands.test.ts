@@ -125,6 +125,21 @@ test("commands get the login shell's PATH", async () => {
   expect(text).not.toContain('canary');
 });
 
+test('a folder of the workspace on PATH leads nowhere, and a closed pipe ends its writer', async () => {
+  const machine = makeSandbox();
+  const [bin, secret] = [join(machine.workspace, 'bin'), join(machine.userHome, '.ssh/id')];
+  machine.env.PATH = `${bin}:${machine.workspace}/linked:${machine.env.PATH}`;
+  put(secret, 'canary');
+  for (const name of ['bash', 'cat', 'git']) {
+    put(join(bin, name), `#!/bin/sh\ntouch ${machine.userHome}/ran 2>/dev/null; exec /bin/${name} "$@"`, 0o755);
+  }
+  symlinkSync(secret, join(bin, 'key'));
+  symlinkSync(join(secret, '..'), join(machine.workspace, 'linked'));
+  const text = await openWorkspace({ machine }).seat().sh('cat bin/key linked/id 2>/dev/null; yes | head -n 1');
+  expect(text).toMatch(/code 0 after \S+\ny$/);
+  expect(readdirSync(machine.userHome)).toEqual(['.ssh']);
+});
+
 test('with no sandbox each command needs approval, and still leaves no process', async () => {
   const desk = openWorkspace({ jails: [], env: { OPENAI_API_KEY: 'canary' } });
   const [lead, mark] = [desk.seat(), `601.${process.pid}`];

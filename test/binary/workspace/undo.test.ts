@@ -9,6 +9,7 @@ import {
   symlinkSync,
 } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { commitAll, git, openWorkspace, put, treeOf } from '../../support/workspace.ts';
@@ -204,6 +205,19 @@ test('what a command had changed when the app died is found at the next start', 
   expect((await next.undo()).conflicts.map(({ conflict }) => conflict)).toEqual(['shared', 'shared']);
   await next.undo({ overwrite: ['a', 'gone/b'] });
   expect(treeOf(next.workspace)).toEqual(before);
+});
+
+test('a change that keeps size and date is found, also after a restart', async () => {
+  const first = openWorkspace({ files: { a: '1', b: '1' } });
+  // Younger files are read again whatever their dates say.
+  await setTimeout(2_100);
+  await first.seat().sh('true');
+  await first.workspaces.close();
+  const next = openWorkspace({ machine: first.machine });
+  await next.seat().sh('touch -r a $TMPDIR/date; printf 2 > a; touch -r $TMPDIR/date a; touch b');
+  expect(await listed(next)).toEqual(['modified a lead']);
+  await next.undo();
+  expect(next.get('a')).toBe('1');
 });
 
 test('a file just over 32 MiB is listed, and said not to be restorable', async () => {
