@@ -11,9 +11,7 @@ const REQUESTS = {
   initialize: 'InitializeResponse',
   'thread/start': 'v2/ThreadStartResponse',
   'thread/resume': 'v2/ThreadResumeResponse',
-  'thread/read': 'v2/ThreadReadResponse',
   'thread/unsubscribe': 'v2/ThreadUnsubscribeResponse',
-  'thread/compact/start': 'v2/ThreadCompactStartResponse',
   'thread/delete': 'v2/ThreadDeleteResponse',
   'turn/start': 'v2/TurnStartResponse',
   'turn/steer': 'v2/TurnSteerResponse',
@@ -25,10 +23,7 @@ const REQUESTS = {
 };
 
 const NOTIFICATIONS = [
-  'thread/started',
-  'thread/status/changed',
   'thread/closed',
-  'thread/compacted',
   'thread/tokenUsage/updated',
   'turn/started',
   'turn/completed',

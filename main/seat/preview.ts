@@ -1,7 +1,7 @@
 import { parse } from 'partial-json';
 import type { RoomEvent } from '../contract/rooms.ts';
 
-const EVERY_MS = 50;
+const EVERY_MS = 100;
 
 type Draft = Extract<RoomEvent, { type: 'preview' }>['preview'];
 

@@ -3,7 +3,7 @@ import type { Step, StepBody, StepHead } from '../contract/trace.ts';
 import { briefOf } from '../store/steps.ts';
 import type { Parts } from './table.ts';
 
-const DELTA_MS = 30;
+const DELTA_MS = 100;
 const KEPT_CHARS: Record<TraceDetail, number> = { full: 1024 * 1024, short: 280, omit: 0 };
 /** A running command's step holds only its latest output; its result holds the rest. */
 const LIVE_OUTPUT_CHARS = { most: 32_000, kept: 4_000 };

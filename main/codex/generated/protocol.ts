@@ -4,9 +4,7 @@ export type Requests = {
   "initialize": { params: InitializeParams, result: InitializeResponse },
   "thread/start": { params: ThreadStartParams, result: ThreadStartResponse },
   "thread/resume": { params: ThreadResumeParams, result: ThreadResumeResponse },
-  "thread/read": { params: ThreadReadParams, result: ThreadReadResponse },
   "thread/unsubscribe": { params: ThreadUnsubscribeParams, result: ThreadUnsubscribeResponse },
-  "thread/compact/start": { params: ThreadCompactStartParams, result: ThreadCompactStartResponse },
   "thread/delete": { params: ThreadDeleteParams, result: ThreadDeleteResponse },
   "turn/start": { params: TurnStartParams, result: TurnStartResponse },
   "turn/steer": { params: TurnSteerParams, result: TurnSteerResponse },
@@ -18,10 +16,7 @@ export type Requests = {
 };
 
 export type Notification =
-  | { method: "thread/started", params: ThreadStartedNotification }
-  | { method: "thread/status/changed", params: ThreadStatusChangedNotification }
   | { method: "thread/closed", params: ThreadClosedNotification }
-  | { method: "thread/compacted", params: ContextCompactedNotification }
   | { method: "thread/tokenUsage/updated", params: ThreadTokenUsageUpdatedNotification }
   | { method: "turn/started", params: TurnStartedNotification }
   | { method: "turn/completed", params: TurnCompletedNotification }
@@ -1095,38 +1090,11 @@ turnsBackwardsCursor: string | null,
  */
 itemsBackwardsCursor: string | null, };
 
-export type ThreadReadParams = { threadId: string,
-/**
- * When true, include turns and their items from rollout history.
- * Full-history hydration is deprecated for paginated threads; prefer a
- * metadata-only read and page with `thread/turns/list` and
- * `thread/items/list`.
- */
-includeTurns?: boolean, };
-
-export type ThreadUnreadPosition = { "type": "threadStart" } | { "type": "turn", turnId: string, };
-
-/**
- * The first unread position in a durable local thread. A null position means read.
- * The opaque revision guards edits against activity or marks the caller has not seen.
- */
-export type ThreadReadState = { firstUnread: ThreadUnreadPosition | null, revision: string, };
-
-export type ThreadReadResponse = { thread: Thread,
-/**
- * Local receipt. Null means this thread's durable read state is unavailable.
- */
-readState: ThreadReadState | null, };
-
 export type ThreadUnsubscribeParams = { threadId: string, };
 
 export type ThreadUnsubscribeStatus = "notLoaded" | "notSubscribed" | "unsubscribed";
 
 export type ThreadUnsubscribeResponse = { status: ThreadUnsubscribeStatus, };
-
-export type ThreadCompactStartParams = { threadId: string, };
-
-export type ThreadCompactStartResponse = Record<string, never>;
 
 export type ThreadDeleteParams = { threadId: string,
 /**
@@ -1524,16 +1492,7 @@ accountId: string | null,
  */
 rateLimitUpsell: JsonValue | null, };
 
-export type ThreadStartedNotification = { thread: Thread, };
-
-export type ThreadStatusChangedNotification = { threadId: string, status: ThreadStatus, };
-
 export type ThreadClosedNotification = { threadId: string, };
-
-/**
- * Deprecated: Use `ContextCompaction` item type instead.
- */
-export type ContextCompactedNotification = { threadId: string, turnId: string, };
 
 export type TokenUsageBreakdown = { totalTokens: number, inputTokens: number, cachedInputTokens: number, cacheWriteInputTokens: number, outputTokens: number, reasoningOutputTokens: number, };
 
