@@ -41,6 +41,17 @@ export class Driver {
     else if (wanted && !this.#closed) this.#finished = this.#run(wanted.id, wanted.summarizes !== undefined);
   }
 
+  /** Loads an idle seat's thread while a teammate works, so that a message to it need not wait for that. */
+  async prepare(): Promise<void> {
+    if (this.#activation || this.#closed || this.#thread.thread?.alive) return;
+    this.#unloadLater();
+    try {
+      await this.#thread.prepare(this.#forWork());
+    } catch {
+      // Its first pass meets the same fault, and reports it.
+    }
+  }
+
   cancelCommands(): void {
     this.#bench?.bench.cancelCommands();
   }
@@ -70,9 +81,14 @@ export class Driver {
     await this.#activation.run();
     this.#activation = undefined;
     if (summarizes) void thread.close();
-    this.#idle = setTimeout(() => this.#thread.unload(), UNLOAD_AFTER_MS).unref();
+    this.#unloadLater();
     this.sync();
     this.#table.seatChanged();
+  }
+
+  #unloadLater(): void {
+    clearTimeout(this.#idle);
+    this.#idle = setTimeout(() => this.#thread.unload(), UNLOAD_AFTER_MS).unref();
   }
 
   get #agent(): Agent {

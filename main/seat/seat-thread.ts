@@ -23,6 +23,15 @@ export interface Setup {
   tools: readonly SeatTool[];
 }
 
+interface Loaded {
+  thread: Thread;
+  options: string;
+  resumed: boolean;
+  warnings: string[];
+  /** A pass has run on it since it was loaded. */
+  used: boolean;
+}
+
 /** A seat's Codex thread over its whole life: started, reloaded with new options, resumed after a restart, replaced. */
 export class SeatThread {
   owner: ThreadOwner | undefined;
@@ -33,7 +42,8 @@ export class SeatThread {
   readonly #lasting: boolean;
   readonly #token: { token: string; release(): void };
   #setup: Setup | undefined;
-  #loaded: { thread: Thread; options: string } | undefined;
+  #loaded: Loaded | undefined;
+  #loading: Promise<unknown> = Promise.resolve();
   #unloading: Promise<unknown> = Promise.resolve();
   #whyAfresh: string | undefined;
   readonly #discarded: string[] = [];
@@ -72,7 +82,27 @@ export class SeatThread {
     return digestOf([tools.map(specOf), agent.delegate && seatSurface(settings.config, settings.model(agent.model))]);
   }
 
+  /** The thread for a pass. Its first pass tells the trace how it came about. */
   async open(setup: Setup, trace: Trace): Promise<Thread> {
+    const loaded = await this.prepare(setup);
+    const { thread, resumed, warnings } = loaded;
+    if (loaded.used) return thread;
+    loaded.used = true;
+    if (this.#whyAfresh) trace.notice('info', `${this.#seat} starts afresh from the room's record. ${this.#whyAfresh}`);
+    this.#whyAfresh = undefined;
+    for (const warning of warnings) trace.notice('warning', warning);
+    trace.add({ kind: 'thread', threadId: thread.id, resumed, tools: setup.tools.map(({ name }) => name) });
+    return thread;
+  }
+
+  /** Has Codex load the thread, where it is not loaded with these options already. */
+  prepare(setup: Setup): Promise<Loaded> {
+    const loading = this.#loading.then(() => this.#load(setup));
+    this.#loading = loading.catch(() => {});
+    return loading;
+  }
+
+  async #load(setup: Setup): Promise<Loaded> {
     const { codex, settings } = this.#table.parts;
     const { agent, instructions, tools } = setup;
     const delegation = agent.delegate ? { maxChildren: this.#table.budgets.subagentsAtOnce } : null;
@@ -91,9 +121,11 @@ export class SeatThread {
       this.discard(`Its history does not fit ${agent.model}.`);
     }
     const options = JSON.stringify(params);
-    const { thread: loaded } = this;
+    const loaded = this.#loaded;
+    const holdsWhatItShould = this.kept || (loaded && !loaded.used && !loaded.resumed);
     // A reload would end the sub-agents, so new options wait for them.
-    if (this.kept && loaded?.alive && (this.#loaded?.options === options || loaded.hasRunningChildren)) return loaded;
+    const optionsHold = loaded?.options === options || loaded?.thread.hasRunningChildren;
+    if (loaded?.thread.alive && holdsWhatItShould && optionsHold) return loaded;
 
     await this.unload();
     this.#setup = setup;
@@ -109,18 +141,9 @@ export class SeatThread {
         this.discard('Codex no longer has its thread.');
       }));
     const thread = resumed ?? (await Thread.start(server, params, listener));
-    this.#loaded = { thread, options };
+    this.#loaded = { thread, options, resumed: thread === resumed, warnings: server.warnings, used: false };
     void this.#eraseDiscarded();
-    if (this.#whyAfresh) trace.notice('info', `${this.#seat} starts afresh from the room's record. ${this.#whyAfresh}`);
-    this.#whyAfresh = undefined;
-    for (const warning of server.warnings) trace.notice('warning', warning);
-    trace.add({
-      kind: 'thread',
-      threadId: thread.id,
-      resumed: thread === resumed,
-      tools: tools.map(({ name }) => name),
-    });
-    return thread;
+    return this.#loaded;
   }
 
   /** Notes what the loaded thread now holds. The first `briefing` marks that it has read the view. */
@@ -160,6 +183,7 @@ export class SeatThread {
 
   async close(): Promise<void> {
     this.#token.release();
+    await this.#loading;
     await this.unload();
     await this.#eraseDiscarded();
   }

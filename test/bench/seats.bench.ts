@@ -83,7 +83,7 @@ test("from one seat's say to the next seat's request", async () => {
     await room.call('room.delete');
     startedAt = performance.now();
     expect((await lone.activate()).status).toBe('completed');
-    await lone.codex.restart('Next round.');
+    await (await lone.codex.server()).close();
   }
   expect([first.length, later.length, cold.length]).toEqual([ROUNDS, ROUNDS, ROUNDS]);
   const row = (seat, times) => ({
