@@ -83,6 +83,8 @@ export function useQuery<Name extends CommandName>(
 
 /** Often enough to read as flowing text, and seldom enough to leave the frames between for typing. */
 const BATCH_MS = 100;
+/** When many seats stream, nobody reads along, and each drawing costs more. */
+const CROWDED = { events: 10, batchMs: 300 };
 
 /** Hands over a busy stream of events a batch at a time, to be drawn at a lower priority than input. */
 export function useEventBatches(listener: (events: EngineEvent[]) => void): void {
@@ -91,7 +93,8 @@ export function useEventBatches(listener: (events: EngineEvent[]) => void): void
     const batch: EngineEvent[] = [];
     let timer: ReturnType<typeof setTimeout> | undefined;
     function flush() {
-      timer = batch.length > 0 ? setTimeout(flush, BATCH_MS) : undefined;
+      const pause = batch.length > CROWDED.events ? CROWDED.batchMs : BATCH_MS;
+      timer = batch.length > 0 ? setTimeout(flush, pause) : undefined;
       if (batch.length > 0) startTransition(() => onBatch(batch.splice(0)));
     }
     const unsubscribe = engine.subscribe((event) => {

@@ -55,7 +55,10 @@ const TOOLS: Record<string, [LucideIcon, string, 'prose'?]> = {
 
 const ENDINGS = { done: 'Finished', cut: 'Stopped', paused: 'Paused', interrupted: 'Interrupted', failed: 'Failed' };
 
-const firstLine = (text: string) => /\S.*/.exec(text.slice(0, 160))?.[0];
+/** How much of a step's text its one line can draw on. */
+export const LINE_CHARACTERS = 160;
+
+const firstLine = (text: string) => /\S.*/.exec(text.slice(0, LINE_CHARACTERS))?.[0];
 const gist = (markdown: string) => firstLine(markdown)?.replace(/\*\*|`|^#+ /g, '');
 
 export function describeStep(step: Step, text: string, result?: Step<'tool_result'>): Description {

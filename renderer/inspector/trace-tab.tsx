@@ -10,6 +10,7 @@ import { Empty, Failed, Skeleton } from '../ui/feedback.tsx';
 import { SearchField } from '../ui/field.tsx';
 import { KeyHints, useKeys } from '../ui/keys.tsx';
 import { Select } from '../ui/select.tsx';
+import { LINE_CHARACTERS } from './describe-step.tsx';
 import { type Filter, type Row, rowsOf, VIEWS } from './rows.ts';
 import { StepRow } from './step-row.tsx';
 import { Legend, Swimlanes } from './swimlanes.tsx';
@@ -51,6 +52,12 @@ export function TraceTab({ exchange, picker }: { exchange: ExchangeView; picker:
     setExpanded((ids) => [...ids, asked.id]);
     feed.current?.reveal(asked.id);
   }, [asked, loaded]);
+
+  /** A closed row of prose gets only the text that it shows, so the rest of the stream does not redraw it. */
+  function textOf({ step }: Row) {
+    const text = trace?.texts.get(step.id) ?? step.text;
+    return step.kind === 'tool_call' || expanded.includes(step.id) ? text : text.slice(0, LINE_CHARACTERS);
+  }
 
   function move(by: 1 | -1) {
     const place = rows.findIndex((row) => keyOf(row) === cursor);
@@ -135,7 +142,7 @@ export function TraceTab({ exchange, picker }: { exchange: ExchangeView; picker:
           {(row) => (
             <StepRow
               {...row}
-              text={trace.texts.get(keyOf(row)) ?? row.step.text}
+              text={textOf(row)}
               origin={exchange.openedAt}
               selected={keyOf(row) === cursor}
               expanded={expanded.includes(keyOf(row))}

@@ -30,7 +30,7 @@ export const LiveMessage = memo(({ seat: { agent, state }, preview, brief }: Liv
     <div className={styles.line} aria-busy>
       {preview?.text ? (
         <MessageFrame from={agent.name} to={preview.to}>
-          <GrowingText text={preview.text} brief={brief} />
+          {brief ? <LastLines text={preview.text} /> : <GrowingText text={preview.text} />}
           <div className={styles.meta}>
             {doing}
             <span>{modelLabel(agent.model, agent.effort)}</span>
@@ -43,16 +43,13 @@ export const LiveMessage = memo(({ seat: { agent, state }, preview, brief }: Liv
   );
 });
 
-function GrowingText({ text, brief }: { text: string; brief: boolean }) {
-  const from = brief ? text.length - BRIEF_CHARACTERS : 0;
-  const blocks = splitBlocks(text).filter((block) => block.start + block.text.length > from);
-  return (
-    <div className={brief ? styles.brief : undefined} inert={brief}>
-      <div>
-        {blocks.map((block) => (
-          <Markdown key={block.start} text={block.text} growing={block === blocks.at(-1)} />
-        ))}
-      </div>
-    </div>
-  );
+const GrowingText = ({ text }: { text: string }) =>
+  splitBlocks(text).map((block, place, blocks) => (
+    <Markdown key={block.start} text={block.text} growing={place === blocks.length - 1} />
+  ));
+
+/** Plain, as parsing for every writer would be felt while typing. It starts at a line's start, so nothing rewraps. */
+function LastLines({ text }: { text: string }) {
+  const tail = text.slice(text.lastIndexOf('\n', text.length - BRIEF_CHARACTERS) + 1);
+  return <p className={styles.brief}>{tail.replace(/\n\s*\n/g, '\n').trim()}</p>;
 }
