@@ -36,10 +36,9 @@ export class Switchboard {
     });
     server.onExit((reason) => {
       this.exit = reason;
+      const running = [...this.turns.keys()];
       this.turns.clear();
-      for (const threadId of this.listeners.keys()) {
-        this.#send(threadId, { type: 'turn-ended', status: 'failed', error: reason });
-      }
+      for (const threadId of running) this.#send(threadId, { type: 'turn-ended', status: 'failed', error: reason });
     });
   }
 

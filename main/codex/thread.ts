@@ -95,7 +95,11 @@ export class Thread {
 
   /** Runs one turn. With no input it goes on from where the last one broke off. */
   run(input: Input | null, options: Pick<TurnStartParams, 'model'>): Promise<TurnEnd> {
+    let stopListening = () => {};
     const ended = new Promise<TurnEnd>((end) => {
+      const fail = (error: string) => void end({ type: 'turn-ended', status: 'failed', error });
+      // Codex may die before it has announced the turn.
+      stopListening = this.#server.onExit(fail);
       const params = {
         ...options,
         threadId: this.id,
@@ -104,11 +108,12 @@ export class Thread {
       };
       const id = this.#server.request('turn/start', params).then(
         ({ turn }) => turn.id,
-        (error: Error) => void end({ type: 'turn-ended', status: 'failed', error: error.message }),
+        (error: Error) => fail(error.message),
       );
       this.#turn = { id, end };
     });
     return ended.finally(() => {
+      stopListening();
       this.#turn = undefined;
     });
   }

@@ -15,6 +15,7 @@ import { isLine, toLine } from './lines.ts';
 import { viewOf } from './room-view.ts';
 
 const VIEW_EVERY_MS = 40;
+const NOTIFY_AGAIN_MS = 2_000;
 /** Timers stand still while the computer sleeps, so a long wait is made of short ones. */
 const LOOK_AGAIN_MS = 30_000;
 
@@ -26,9 +27,10 @@ export class Room implements Table {
   readonly approvals = new Approvals(() => this.#announce());
   readonly #journal: Journal;
   readonly #drivers = new Map<string, Driver>();
-  #checkpointed: Promise<void> = Promise.resolve();
-  /** Set while nobody is there to ask: these are granted, and all else is refused. */
-  #unattended: Grant[] | undefined;
+  /** What goes on behind the commits, for `close` to wait for. */
+  #chores: Promise<void> = Promise.resolve();
+  /** Set for an exchange with nobody there to ask: these are granted, and all else is refused. */
+  #unattended: { exchange?: number; grants?: Grant[] } = {};
   #reminderTimer: NodeJS.Timeout | undefined;
   #viewTimer: NodeJS.Timeout | undefined;
   #watchesReminders = false;
@@ -69,7 +71,7 @@ export class Room implements Table {
     }
     const commit = this.commit([command], key);
     if (commit.entries.length === 0) return commit;
-    this.#unattended = unattended;
+    this.#unattended = { exchange: this.state.exchange?.number, grants: unattended };
     this.watchReminders();
     const raised = pause?.cause === 'daily-budget' && raiseDailyBudget(this.parts);
     if (raised) this.notify(`The budget for all rooms is now ${formatDollars(raised)}, for today only.`);
@@ -77,7 +79,16 @@ export class Room implements Table {
   }
 
   notify(text: string, to?: string[]): void {
-    this.commit([{ type: 'notify', text, to }]);
+    const before = this.state;
+    try {
+      this.commit([{ type: 'notify', text, to }]);
+    } catch {
+      if (this.#closed || this.state !== before) return;
+      // The disk is full. What the message tells of has happened, so there is nobody to refuse.
+      setTimeout(() => {
+        if (!to || this.state.stoppedAt === before.stoppedAt) this.notify(text, to);
+      }, NOTIFY_AGAIN_MS).unref();
+    }
   }
 
   admit(subagent: string | null): void {
@@ -89,7 +100,9 @@ export class Room implements Table {
 
   async approve(request: Omit<Approval, 'id'>, signal: AbortSignal): Promise<boolean> {
     if (this.state.settings.grants.includes(request.grant)) return true;
-    return this.#unattended?.includes(request.grant) ?? this.approvals.ask(request, signal);
+    const { exchange, grants } = this.#unattended;
+    if (grants && exchange === this.state.exchange?.number) return grants.includes(request.grant);
+    return this.approvals.ask(request, signal);
   }
 
   seatChanged(): void {
@@ -142,7 +155,7 @@ export class Room implements Table {
     this.#closed = true;
     clearTimeout(this.#reminderTimer);
     clearTimeout(this.#viewTimer);
-    await Promise.all([...[...this.#drivers.values()].map((driver) => driver.close()), this.#checkpointed]);
+    await Promise.all([...[...this.#drivers.values()].map((driver) => driver.close()), this.#chores]);
   }
 
   #driver(name: string): Driver {
@@ -157,7 +170,7 @@ export class Room implements Table {
       if (entry.kind === 'ended') this.#drivers.get(entry.seat)?.sync(entry.ending);
       if (entry.kind === 'started') this.#driver(entry.seat);
       if (entry.kind === 'unseated') this.#drivers.get(entry.subject)?.cancelCommands();
-      if (entry.kind === 'removed') this.#driver(entry.subject).forgetThread('It is new here.');
+      if (entry.kind === 'removed') this.#dismissDriver(entry.subject);
       if (entry.kind === 'closed') this.#checkpoint(entry.exchange);
     }
     for (const driver of this.#drivers.values()) driver.sync();
@@ -167,9 +180,21 @@ export class Room implements Table {
   }
 
   #checkpoint(exchange: number): void {
-    const taken = this.parts.workspaces.closeExchange({ room: this.id, exchange, root: this.state.settings.workspace });
-    // The work is done either way, so a checkpoint that fails must not fail the room.
-    this.#checkpointed = Promise.allSettled([this.#checkpointed, taken]).then(() => {});
+    this.#addChore(
+      this.parts.workspaces.closeExchange({ room: this.id, exchange, root: this.state.settings.workspace }),
+    );
+  }
+
+  #dismissDriver(name: string): void {
+    const driver = this.#driver(name);
+    this.#drivers.delete(name);
+    driver.forgetThread('It was removed.');
+    this.#addChore(driver.close());
+  }
+
+  /** The journal holds the outcome already, so a chore that fails must not fail the room. */
+  #addChore(chore: Promise<void>): void {
+    this.#chores = Promise.allSettled([this.#chores, chore]).then(() => {});
   }
 
   #announce(): void {

@@ -18,6 +18,7 @@ export class Rooms {
   readonly #parts: RoomParts;
   readonly #open = new Map<string, Room>();
   readonly #stops: (() => void)[];
+  #closed = false;
 
   constructor(parts: RoomParts) {
     this.#parts = parts;
@@ -51,6 +52,7 @@ export class Rooms {
 
   /** By its id, or by its name in any letter case. */
   open(reference: string): Room {
+    this.#requireRunning();
     const loaded = this.#open.get(reference);
     if (loaded) return loaded;
     const rooms = this.list();
@@ -61,6 +63,7 @@ export class Rooms {
   }
 
   create(commands: RoomCommand[]): Room {
+    this.#requireRunning();
     const room = new Room(randomUUID().slice(0, 8), this.#parts);
     room.commit(commands);
     this.#open.set(room.id, room);
@@ -84,8 +87,14 @@ export class Rooms {
   }
 
   async close(): Promise<void> {
+    this.#closed = true;
     for (const stop of this.#stops) stop();
     await Promise.all([...this.#open.values()].map((room) => room.close()));
+  }
+
+  /** A room that was loaded after `close` would have nobody to end its work. */
+  #requireRunning(): void {
+    if (this.#closed) throw new Refusal('Roundtable is closing. Start it again first.');
   }
 
   #load(id: string): Room {

@@ -146,8 +146,9 @@ function applySaid(state: RoomState, said: Entry<'said'>): void {
   if (exchange) exchange.asks = said.asks === true;
   for (const name of said.wakes) {
     const member = findMember(state, name);
-    // A message to one's own giver is a reply, and gives no work; nor does a remark to the whole room.
-    const givesWork = said.from === PERSON || (said.to !== undefined && author?.giver !== name);
+    // A message to one's own giver is a reply, and gives no work. Of remarks to the whole room only the person's do,
+    // and not to a seat whose answer somebody is waiting for.
+    const givesWork = said.to ? author?.giver !== name : said.from === PERSON && !member?.addressed;
     if (member && givesWork) member.giver = said.from;
   }
 }

@@ -13,9 +13,12 @@ import type { SeatTool } from './room-tools.ts';
 import type { SeatThread, Setup } from './seat-thread.ts';
 import type { Table } from './table.ts';
 import { Trace } from './trace.ts';
-import { Voice } from './voice.ts';
+import { Voice, type VoiceMemory } from './voice.ts';
 
 const WRITE_AGAIN_MS = 2_000;
+
+/** What each thread's latest activation left for the one that takes up its work. */
+const memories = new WeakMap<SeatThread, VoiceMemory>();
 
 /** What a pass is made with. It is asked for anew each time, so a change applies from the next pass. */
 export type Equipment = Setup & { subagentTools: readonly SeatTool[]; running: string[] };
@@ -59,7 +62,9 @@ export class Activation {
     this.#note = unfinished === 'interrupted' ? interruptedNote(table, this.#seat) : undefined;
     this.#position = new ReadPosition(read);
     this.#trace = new Trace(table.parts, table.id, exchange, agent);
-    this.#voice = new Voice(table, id, this.#trace);
+    const memory = (unfinished && memories.get(thread)) || { held: [] };
+    memories.set(thread, memory);
+    this.#voice = new Voice(table, id, this.#trace, memory);
     const scope = { table, activation: id, exchange, seat: agent.name, signal: this.#cut.signal };
     this.#listener = new Listener({ ...scope, voice: this.#voice, trace: this.#trace }, thread, {
       onState: (state) => this.#show({ state }),
@@ -120,12 +125,12 @@ export class Activation {
   async #work(): Promise<Result> {
     while (!this.#cut.signal.aborted) {
       const summarizes = this.#seat.activation.summarizes !== undefined;
-      const news = this.#listener.subagents.takeNews().join('\n');
+      const news = this.#listener.subagents.takeNews().join('\n\n');
       if (news) this.#table.notify(news, [this.#seat.agent.name]);
       const owes = this.#unfinished || (!summarizes && this.#seat.owed.length > 0);
       const paused = !summarizes && openExchange(this.#table.state)?.pause;
       if (!owes || paused) {
-        if (!this.#thread.thread?.hasRunningChildren) return { ending: this.#unfinished ? 'paused' : 'done' };
+        if (!this.#thread.thread?.hasRunningChildren) return { ending: owes ? 'paused' : 'done' };
         this.#show({ state: 'waiting' });
         await this.#nextChange();
         continue;

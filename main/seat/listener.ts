@@ -41,6 +41,10 @@ export class Listener implements ThreadOwner {
   readonly #calls = new Set<Promise<unknown>>();
   readonly #ownCalls = new Set<Promise<unknown>>();
   #tooFull: Failure | undefined;
+  /** The response under way to the seat itself holds a tool call. */
+  #sawCall = false;
+  /** The pass in which the seat's last request was answered, unless that one failed or was a compaction. */
+  #answeredIn: Pass | undefined;
 
   constructor(scope: CallScope, thread: SeatThread, hooks: ListenerHooks) {
     this.#scope = scope;
@@ -73,7 +77,6 @@ export class Listener implements ThreadOwner {
     } finally {
       if (!child) this.#tooFull = undefined;
     }
-    if (!child) this.subagents.takeNews();
     return { exchange };
   }
 
@@ -82,7 +85,12 @@ export class Listener implements ThreadOwner {
     this.watchdog.feed();
     if (row.state === 'streaming') {
       this.#requests.set(row.id, this.#scope.trace.begin({ kind: 'request', request: { ...row } }, '', nesting));
-      if (!nesting) this.#hooks.onState('thinking');
+      if (nesting) return;
+      // Codex is sure to put sub-agents' results only into a prompt that follows a response of the same turn.
+      if (row.purpose === 'turn' && this.#answeredIn === this.pass) this.subagents.takeNews();
+      this.#answeredIn = undefined;
+      this.#sawCall = false;
+      this.#hooks.onState('thinking');
       return;
     }
     const step = this.#requests.get(row.id);
@@ -94,7 +102,10 @@ export class Listener implements ThreadOwner {
     if (row.failure) return;
     this.#tooFull = failure;
     this.#hooks.onProgress();
-    if (row.purpose === 'turn') this.#guard(() => this.#thread.remember({ used: totalTokens(row) }));
+    if (row.purpose !== 'turn') return;
+    this.#answeredIn = this.pass;
+    this.pass?.relayed(this.#sawCall);
+    this.#guard(() => this.#thread.remember({ used: totalTokens(row) }));
   }
 
   onRefused(threadId: string | null, message: string): void {
@@ -103,7 +114,9 @@ export class Listener implements ThreadOwner {
   }
 
   onArguments(threadId: string | null, call: { id: string; name: string }, delta: string): void {
-    if (threadId !== this.#thread.thread?.id || call.name !== 'say' || this.#scope.signal.aborted) return;
+    if (threadId !== this.#thread.thread?.id || this.#scope.signal.aborted) return;
+    this.#sawCall = true;
+    if (call.name !== 'say') return;
     this.#hooks.onState('writing');
     this.#scope.voice.preview.sayArguments(call.id, delta);
   }
@@ -118,6 +131,7 @@ export class Listener implements ThreadOwner {
     else if (event.type === 'turn-ended') this.#endBlocks(threadId);
 
     if (!nesting) this.#guard(() => this.pass?.onEvent(event));
+    else if (event.type === 'block' && event.block === 'text') this.subagents.wrote(threadId, event.text);
     else if (event.type === 'turn-ended') {
       this.subagents.ended(threadId, event.status, event.error);
       this.#hooks.onSubagentEnd();

@@ -24,6 +24,8 @@ export class Pass {
   readonly #underWay = new Map<string, { delivery: Delivery; step?: OpenStep }>();
   #steering: Promise<unknown> = Promise.resolve();
   #response = { texts: [] as string[], calledTool: false };
+  /** For each response that Codex has yet to report, whether the proxy saw a tool call in it. */
+  readonly #sawCall: boolean[] = [];
   #unanswered = false;
   /** Set where the proxy or the host knows better than Codex why the turn fails. */
   #verdict: PassEnd | undefined;
@@ -64,6 +66,11 @@ export class Pass {
     this.#verdict = verdict;
   }
 
+  /** The proxy has relayed a whole response. Codex reports no call that it turns away itself, as of an unknown tool. */
+  relayed(sawCall: boolean): void {
+    this.#sawCall.push(sawCall);
+  }
+
   abort(failure: Failure): void {
     this.#verdict = failure;
     this.#parts.thread.interrupt();
@@ -95,7 +102,7 @@ export class Pass {
     const { texts, calledTool } = this.#response;
     this.#response = { texts: [], calledTool: false };
     this.#unanswered = false;
-    if (calledTool) this.#parts.voice.preview.clear();
+    if (this.#sawCall.shift() || calledTool) this.#parts.voice.preview.clear();
     else this.#parts.voice.answer(texts.join('\n\n'));
   }
 }

@@ -62,7 +62,7 @@ export interface Span {
   before: number;
   /** From this seq on, only `maxChars` limits them; of earlier ones there are 200 at most. */
   wholeFrom: number;
-  /** These are in, whatever their size, and so is the newest. */
+  /** These are in, whatever their size or summary, and so is the newest. */
   needed: number[];
   /** The thread holds this seat's own messages already. */
   without?: string;
@@ -82,7 +82,8 @@ export function windowOf(entries: Pick<Entries, 'messages'>, room: string, span:
     if (message.kind === 'said' && message.from === span.without) continue;
     // What it summarizes has been read, at least in part.
     if (message.kind === 'summary' && message.range[0] <= span.after) continue;
-    if (message.kind !== 'summary' && covered.some(([first, last]) => seq >= first && seq <= last)) {
+    const isCovered = message.kind !== 'summary' && covered.some(([first, last]) => seq >= first && seq <= last);
+    if (isCovered && !span.needed.includes(seq)) {
       window.summarized++;
       continue;
     }

@@ -58,7 +58,8 @@ export const say = roomTool({
   subject: ({ to }) => to?.join(', ') ?? '',
   run: ({ confirm, text, ...rest }, { voice, key }) =>
     orMissed('Read them, then say what still holds: call say with "confirm": true to send the same text.', () => {
-      const speech = text ? { text, ...rest } : confirm ? voice.missed : undefined;
+      const missed = confirm ? voice.missed : undefined;
+      const speech = text ? { ...missed, text, ...rest } : missed;
       if (!speech) throw new Refusal('There is nothing to send. Give the message in "text".');
       const seq = voice.say(speech, key);
       return { text: `Sent as #${seq}.`, note: `#${seq}` };

@@ -2,12 +2,14 @@ import type { ThreadEvent } from '../codex/thread-events.ts';
 import type { Nesting, OpenStep, Trace } from './trace.ts';
 
 const SUBJECT_CHARS = 200;
+const REPORT_CHARS = 50_000;
 
 /** One activation's sub-agents: where their steps nest, and which results their parent has yet to hear of. */
 export class Subagents {
   readonly #trace: Trace;
   readonly #nestings = new Map<string, Nesting>();
   readonly #calls = new Map<string, OpenStep>();
+  readonly #reports = new Map<string, string>();
   #unheard: string[] = [];
 
   constructor(trace: Trace) {
@@ -44,16 +46,24 @@ export class Subagents {
     this.#trace.add({ kind: 'tool_result', call: call.id, ok }, '', nesting);
   }
 
+  /** A sub-agent's last text is its report. */
+  wrote(threadId: string, text: string): void {
+    this.#reports.set(threadId, text.length > REPORT_CHARS ? `${text.slice(0, REPORT_CHARS)}… (cut)` : text);
+  }
+
   ended(threadId: string, status: string, error: string | null): void {
     const nesting = this.nesting(threadId);
     const ending = status === 'completed' ? 'done' : status === 'failed' ? 'failed' : 'cut';
     this.#trace.add({ kind: 'end', ending }, error ?? '', nesting);
+    const report = this.#reports.get(threadId);
+    this.#reports.delete(threadId);
     if (ending === 'cut') return;
-    // Codex itself puts the result into the parent's prompt.
-    this.#unheard.push(`Your sub-agent "${nesting.subagent}" ${error ? `stopped: ${error}` : 'has finished.'}`);
+    // On the v2 surface Codex keeps its own copy out of a turn's first prompt, which may be the turn's only one.
+    const outcome = error ? `stopped: ${error}` : `has finished.${report ? ` Its report:\n\n${report}` : ''}`;
+    this.#unheard.push(`Your sub-agent "${nesting.subagent}" ${outcome}`);
   }
 
-  /** The news since the last call. The parent's every request takes it, as that request holds the results. */
+  /** The news since the last call. A request of the parent's that holds the results takes it too. */
   takeNews(): string[] {
     const news = this.#unheard;
     this.#unheard = [];

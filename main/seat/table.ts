@@ -33,7 +33,7 @@ export interface Table {
   readonly state: RoomState;
   readonly budgets: Budgets;
   commit(commands: RoomCommand[], key?: string): Commit;
-  /** Writes a system message, which wakes the seats in `to`. */
+  /** Writes a system message, which wakes the seats in `to`. It never throws: a write that fails is tried again. */
   notify(text: string, to?: string[]): void;
   /** Throws a `Refusal`, having paused the exchange, where no model request may start. */
   admit(subagent: string | null): void;

@@ -17,20 +17,28 @@ function withinLimit(text: string): string {
   return `${Buffer.from(text).toString('utf8', 0, MAX_MESSAGE_BYTES - 100)}\n\n(The rest is in the trace.)`;
 }
 
+/** What a seat's next words depend on. It outlasts an activation that leaves its work unfinished. */
+export interface VoiceMemory {
+  /** Answers that wait until the seat has read what arrived while it wrote them. */
+  held: (Omit<Speech, 'to'> & { to: string })[];
+  /** The say that was last missed, for the seat to confirm. */
+  missed?: Speech;
+  lastSaid?: string;
+  /** The say that the seat has done nothing since. */
+  ownSay?: Speech;
+}
+
 /** How one activation's words reach the room: by `say`, or as the plain text that ends a response. */
 export class Voice {
   readonly preview: Preview;
   readonly #table: Table;
   readonly #activation: number;
   readonly #trace: Trace;
-  /** Answers that wait until the seat has read what arrived while it wrote them. */
-  readonly #held: { to: string; text: string; writtenBefore?: number }[] = [];
-  #missed: Speech | undefined;
-  #lastSaid: string | undefined;
-  #followsOwnSay = false;
+  readonly #memory: VoiceMemory;
   #answers = 0;
 
-  constructor(table: Table, activation: number, trace: Trace) {
+  constructor(table: Table, activation: number, trace: Trace, memory: VoiceMemory) {
+    this.#memory = memory;
     this.#table = table;
     this.#activation = activation;
     this.#trace = trace;
@@ -38,16 +46,15 @@ export class Voice {
     this.preview = new Preview((preview) => table.parts.emit({ type: 'preview', room: table.id, seat, preview }));
   }
 
-  /** The say that was last missed, for the seat to confirm. */
   get missed(): Speech | undefined {
-    return this.#missed;
+    return this.#memory.missed;
   }
 
   /** Where plain text would go now, or null for the trace alone. */
   get listener(): string | null {
     const seat = this.#seat;
-    if (seat.activation.summarizes) return this.#lastSaid === undefined ? PERSON : null;
-    return answerGoesTo(this.#table.state, seat, this.#followsOwnSay);
+    if (seat.activation.summarizes) return this.#memory.lastSaid === undefined ? PERSON : null;
+    return answerGoesTo(this.#table.state, seat, this.#memory.ownSay !== undefined);
   }
 
   get #seat() {
@@ -57,15 +64,16 @@ export class Voice {
   /** Gives the new seq, or throws `Missed`. */
   say(speech: Speech, key: string): number {
     this.preview.clear();
-    if (this.#seat.activation.summarizes && this.#lastSaid !== undefined) throw new Refusal('The summary is written.');
+    if (this.#seat.activation.summarizes && this.#memory.lastSaid !== undefined)
+      throw new Refusal('The summary is written.');
     try {
       const seq = this.#commit(speech, key);
-      this.#missed = undefined;
-      this.#followsOwnSay = true;
+      this.#memory.missed = undefined;
+      this.#memory.ownSay = speech;
       return seq;
     } catch (error) {
       if (error instanceof Missed) {
-        this.#missed = speech;
+        this.#memory.missed = speech;
         this.#trace.add({ kind: 'room', seq: null }, `Missed. ${error.message}`);
       }
       throw error;
@@ -75,8 +83,10 @@ export class Voice {
   /** Offers the text that ended a response with no tool call. */
   answer(text: string): void {
     const to = this.listener;
-    if (to && text.trim() !== '' && gist(text) !== this.#lastSaid) {
-      this.#held.push({ to, text: withinLimit(text.trim()), writtenBefore: this.#seat.owed[0] });
+    if (to && text.trim() !== '' && gist(text) !== this.#memory.lastSaid) {
+      // "I will wait for your choice" must not take the place of the question before it.
+      const asks = this.#memory.ownSay?.asks;
+      this.#memory.held.push({ to, text: withinLimit(text.trim()), asks, writtenBefore: this.#seat.owed[0] });
     }
     this.preview.clear();
     this.release();
@@ -86,29 +96,29 @@ export class Voice {
   release(): void {
     const { owed, activation } = this.#seat;
     if (owed.length > 0 && !activation.summarizes) return;
-    for (const { to, ...answer } of [...this.#held]) {
+    for (const { to, ...answer } of [...this.#memory.held]) {
       const member = findMember(this.#table.state, to);
       const reachable = member?.seated && member.agent.attention !== 'none';
       this.#commit({ ...answer, to: [reachable ? to : PERSON] }, `${this.#activation}:answer:${++this.#answers}`);
-      this.#held.shift();
+      this.#memory.held.shift();
     }
   }
 
   /** The seat has read something new, so its next words are neither a repeat nor a sign-off. */
   heard(): void {
-    this.#lastSaid = undefined;
-    this.#followsOwnSay = false;
+    this.#memory.lastSaid = undefined;
+    this.#memory.ownSay = undefined;
   }
 
   /** The seat went on working, so its next words are no sign-off. */
   worked(): void {
-    this.#followsOwnSay = false;
+    this.#memory.ownSay = undefined;
   }
 
   #commit(speech: Speech, key: string): number {
     const { message } = this.#table.commit([{ type: 'say', activation: this.#activation, ...speech }], key);
     const seq = message?.seq ?? 0;
-    this.#lastSaid = gist(speech.text);
+    this.#memory.lastSaid = gist(speech.text);
     this.#trace.add({ kind: 'room', seq }, `Said #${seq}${speech.to?.length ? ` to ${speech.to.join(', ')}` : ''}`);
     return seq;
   }

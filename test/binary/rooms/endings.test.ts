@@ -1,0 +1,121 @@
+// What is left, and what must not be, when a sub-agent, an exchange or the engine ends.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test, vi } from 'vitest';
+import { Database } from '../../../main/store/database.ts';
+import { calls, inTurn, startEngine, startRoom } from '../../support/engine.ts';
+import { gate } from '../../support/gate.ts';
+import { descendantsOf, isCodex } from '../../support/processes.ts';
+
+const spawn = calls('collaboration__spawn_agent', {
+  task_name: 'helper',
+  message: 'Look.',
+  fork_turns: 'none',
+  model: 'child/m',
+});
+const childEnded = (room) =>
+  vi.waitFor(
+    async () => expect((await room.steps()).some(({ kind, subagent }) => kind === 'end' && subagent)).toBe(true),
+    20_000,
+  );
+
+test('a seat that has ended its turn is woken with the report of each sub-agent', async () => {
+  const gates = [gate(), gate()];
+  const second = { ...spawn.calls[0], input: { ...spawn.calls[0].input, task_name: 'second' } };
+  const { room } = await startRoom({
+    lead: {
+      delegate: true,
+      script: inTurn(
+        { calls: [...spawn.calls, second] },
+        { text: 'Waiting.' },
+        ({ raw }) => {
+          gates[1].open();
+          return { text: `First: ${raw.includes('REPORT ONE')}` };
+        },
+        ({ raw }) => ({ text: `Second: ${raw.includes('REPORT TWO')}` }),
+      ),
+    },
+    child: inTurn(gates[0].before({ text: 'REPORT ONE' }), gates[1].before({ text: 'REPORT TWO' })),
+  });
+  await room.send('Go');
+  await room.until(({ seats }) => seats[0].state === 'waiting');
+  gates[0].open();
+  await room.rest();
+  expect((await room.said()).slice(2)).toEqual(['lead → you: First: true', 'lead → you: Second: true']);
+});
+
+test("a sub-agent's result wakes its seat, though the seat's request was sent again meanwhile", async () => {
+  const [parent, child] = [gate(), gate()];
+  const { room, providers } = await startRoom({
+    lead: {
+      delegate: true,
+      provider: { apiKeyPool: ['one', 'two'].map((key) => ({ id: key, key })) },
+      script: inTurn(spawn, parent.before({ status: 429 }), { text: 'Waiting.' }, ({ raw }) => ({
+        text: raw.match(/CHILD \w+/)[0],
+      })),
+    },
+    child: child.before({ text: 'CHILD REPORT' }),
+  });
+  providers.lead.keys.push('one', 'two');
+  await room.send('Go');
+  await parent.reached;
+  child.open();
+  await childEnded(room);
+  parent.open();
+  await room.rest();
+  expect((await room.said()).at(-1)).toBe('lead → you: CHILD REPORT');
+});
+
+test('a Codex that dies is not said to have stopped a sub-agent that had finished', async () => {
+  const last = gate();
+  const { room } = await startRoom({
+    lead: {
+      delegate: true,
+      script: inTurn(spawn, () => childEnded(room).then(() => calls('recall', { query: 'Go' })), last.before({})),
+    },
+    child: () => ({ text: 'CHILD REPORT' }),
+  });
+  await room.send('Go');
+  await last.reached;
+  process.kill(descendantsOf(process.pid).find(isCodex).pid, 'SIGKILL');
+  expect(await room.rest()).toMatchObject({ exchange: { outcome: 'complete' } });
+  expect((await room.call('room.lines')).filter(({ kind }) => kind === 'system')).toEqual([]);
+});
+
+test('what an unattended run grants ends with its exchange', async () => {
+  const { room } = await startRoom({
+    lead: inTurn(calls('bash', { command: 'sleep 1', wait: 0 }), {}, calls('bash', { command: 'true', network: true })),
+  });
+  await room.send('Go', { unattended: ['network'] });
+  const view = await room.until(
+    ({ exchange, approvals }) => exchange.number === 2 && (exchange.outcome || approvals.length > 0),
+  );
+  expect(view.approvals).toMatchObject([{ grant: 'network' }]);
+});
+
+test('a message that comes while the engine closes is refused, and starts no work', async () => {
+  const { room, engine, sandbox } = await startRoom({ lead: inTurn() });
+  await engine.close();
+  const again = startEngine(sandbox);
+  const closing = again.close();
+  await expect(again.inRoom(room.id).send('Go')).rejects.toThrow('Roundtable is closing');
+  await closing;
+});
+
+test('a command that ends while the disk is full is reported once there is room', async () => {
+  const { room, sandbox } = await startRoom({
+    lead: inTurn(
+      calls('bash', { command: 'until [ -e go ]; do sleep 0.05; done', wait: 0 }),
+      {},
+      { text: 'It ended.' },
+    ),
+  });
+  await room.ask('Go');
+  const write = vi.spyOn(Database.prototype, 'durably').mockImplementationOnce(() => {
+    throw new Error('The disk is full.');
+  });
+  writeFileSync(join(sandbox.workspace, 'go'), '');
+  await vi.waitFor(async () => expect(await room.said()).toContain('lead → you: It ended.'), 15_000);
+  expect(write.mock.results[0].type).toBe('throw');
+  write.mockRestore();
+});
