@@ -54,6 +54,7 @@ export function send(state: RoomState, { text, to: typed = [], images = [] }: Se
 
 function requireFresh(state: RoomState, activation: number) {
   const seat = requireActivation(state, activation);
+  if (seat.activation.summarizes) throw new Refusal('Write the summary with say, and do nothing else.');
   if (seat.owed.length > 0) throw new Missed(seat.owed);
   return { from: seat.agent.name, since: seat.activation.since };
 }
