@@ -62,7 +62,7 @@ export function addCodexCommands(program: Command): void {
   program
     .command('codex')
     .description('run your own Codex on routed models, with no edit to its config')
-    .argument('[args...]', "Codex's own arguments, such as: exec -m anthropic/claude-sonnet-5 'Fix the tests'")
+    .argument('[args...]', "Codex's own arguments, such as: exec -m anthropic/claude-sonnet-5-5 'Fix the tests'")
     .allowUnknownOption()
     .passThroughOptions()
     .action((args: string[]) =>

@@ -1,9 +1,12 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { Api } from '../../main/contract/api.ts';
+import { formatTokens } from '../../main/contract/format.ts';
 import { Refusal } from '../../main/contract/refusal.ts';
 import { withEngine } from './engine.ts';
-import { note, print, printJson } from './output.ts';
+import { note, print, printJson, printTable } from './output.ts';
+
+const ASK_DOCTOR = '"roundtable doctor" says why.';
 
 /** `providers.x.modelCosts["gpt-5.5"].input`: a name with a dot in it goes in quotes or brackets. */
 function parseKey(key: string): string[] {
@@ -41,7 +44,8 @@ function replacing(present: unknown, wanted: unknown): unknown {
   );
 }
 
-const readConfig = async (api: Api) => {
+/** Refuses a broken config.json, where the defaults would otherwise pass for the person's settings. */
+export const readConfig = async (api: Api) => {
   const { config, problem } = await api.call('settings.get', {});
   if (problem) throw new Refusal(problem);
   return config;
@@ -56,14 +60,38 @@ function write(key: string, value: unknown) {
     const present = valueAt(config, path);
     if (value === null && present === undefined) return;
     const patch = path.reduceRight((inner, name) => ({ [name]: inner }), replacing(present, value));
+    const before = await api.call('models.list', {});
     await api.call('settings.update', { patch: patch as Record<string, unknown> });
+    const after = await api.call('models.list', {});
+    if (before.defaultModel && !after.defaultModel) note(`Saved, but there is no default model now. ${ASK_DOCTOR}`);
     const { Config } = await import('../../main/contract/config.ts');
     const [top = ''] = path;
     if (value !== null && !Object.hasOwn(Config.shape, top)) note(`Saved, but Roundtable has no setting "${top}".`);
   });
 }
 
+async function printModels(api: Api, json = false): Promise<void> {
+  await readConfig(api);
+  const { models, defaultModel } = await api.call('models.list', {});
+  if (json) return models.forEach(printJson);
+  if (models.length === 0) return note(`No model can be asked. ${ASK_DOCTOR}`);
+  printTable([
+    ['MODEL', 'CONTEXT', 'EFFORTS'],
+    ...models.map(({ id, contextWindow, contextWindowGuessed, efforts }) => [
+      id === defaultModel ? `${id} (default)` : id,
+      `${formatTokens(contextWindow)}${contextWindowGuessed ? ' (a guess)' : ''}`,
+      efforts.join(', '),
+    ]),
+  ]);
+}
+
 export function addConfigCommands(program: Command): void {
+  program
+    .command('models')
+    .description('list the models that a seat can work on')
+    .option('--json', 'print one JSON object a line')
+    .action(({ json }: { json?: boolean }) => withEngine((api) => printModels(api, json)));
+
   const config = program.command('config').description('read and change config.json');
   config
     .command('get')

@@ -2,6 +2,7 @@ import { Argument, type Command, InvalidArgumentError } from 'commander';
 import type { Input } from '../../main/contract/api.ts';
 import type { Delegation } from '../../main/contract/delegation.ts';
 import { Refusal } from '../../main/contract/refusal.ts';
+import { readConfig } from './config.ts';
 import { withEngine } from './engine.ts';
 import { note, print, printJson, printTable } from './output.ts';
 
@@ -60,7 +61,10 @@ export function addDelegationCommands(program: Command): void {
     .description('show the sub-agent and effort settings')
     .option('--json', 'print them as JSON')
     .action(({ json }: { json?: boolean }) =>
-      withEngine(async (api) => (json ? printJson : printStatus)(await api.call('delegation.get', {}))),
+      withEngine(async (api) => {
+        await readConfig(api);
+        (json ? printJson : printStatus)(await api.call('delegation.get', {}));
+      }),
     );
   for (const on of [true, false]) {
     v2.command(onOff(on))

@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import type { z } from 'zod';
+import { Budgets } from '../contract/budgets.ts';
 import { Config, FORMAT_VERSION, Provider } from '../contract/config.ts';
 import { messageOf, Refusal } from '../contract/refusal.ts';
 import { isObject, type JsonObject, type JsonText } from './json-text.ts';
@@ -38,7 +39,7 @@ export function configOf(json: JsonText): Config {
 }
 
 export function checkConfig(value: JsonObject): { config: Config } | { fault: Fault } {
-  const fault = newerFormat(value) ?? misspelling(value, Config, []) ?? misspeltProvider(value);
+  const fault = newerFormat(value) ?? misspelling(value, Config, []) ?? misspeltProvider(value) ?? unknownBudget(value);
   if (fault) return { fault };
   const parsed = Config.safeParse(value);
   if (parsed.success) return { config: parsed.data };
@@ -68,3 +69,11 @@ const misspeltProvider = ({ providers }: JsonObject): Fault | undefined =>
   Object.entries(isObject(providers) ? providers : {})
     .map(([id, provider]) => misspelling(provider, Provider, ['providers', id]))
     .find(Boolean);
+
+/** A limit under a wrong name would limit nothing. */
+function unknownBudget({ budgets }: JsonObject): Fault | undefined {
+  const known = Object.keys(Budgets.shape);
+  const name = Object.keys(isObject(budgets) ? budgets : {}).find((each) => !known.includes(each));
+  if (name === undefined) return undefined;
+  return { path: ['budgets', name], cause: `there is no such budget; use one of ${known.join(', ')}` };
+}

@@ -73,6 +73,7 @@ describe('roundtable config', () => {
     for (const [key, value, cause] of [
       ['effortCap', 'huge', 'effortCap: '],
       ['effortcap', 'high', 'write it as "effortCap"'],
+      ['budgets.cots', '5', 'no such budget; use one of agentMessages, requests, cost'],
       ['providers.p.models.0', 'x', 'is a list'],
       ['modelPinnedEfforts.gpt-5.5', 'high', 'modelPinnedEfforts["gpt-5.5"]'],
     ]) {
@@ -82,6 +83,19 @@ describe('roundtable config', () => {
       });
     }
     expect(readFileSync(sandbox.configFile, 'utf8')).toBe(before);
+  });
+
+  test('roundtable models lists what can be asked, and a change that leaves no default says so', async () => {
+    const sandbox = makeSandbox({ config: { providers: { p: { ...provider, contextWindow: 200_000 } } } });
+    expect((await runCli(sandbox, ['models'])).stdout).toMatch(/^p\/m \(default\) +200(\.0)?k +low, medium, high$/m);
+    expect((await runCli(sandbox, ['models', '--json'])).objects).toMatchObject([{ id: 'p/m' }]);
+    expect((await runCli(sandbox, ['config', 'set', 'defaultProvider', 'q'])).stderr).toContain('no default model');
+  });
+
+  test('a broken file is not shown as the defaults', async () => {
+    const sandbox = makeSandbox({ config: '{ "budgets": { "maxCost": 5 } }' });
+    const refused = { code: 2, stdout: '', stderr: expect.stringContaining('line 1: budgets.maxCost') };
+    for (const command of ['models', 'v2']) expect(await runCli(sandbox, [command])).toMatchObject(refused);
   });
 
   test('roundtable import says what it took and what it left', async () => {
