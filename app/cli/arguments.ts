@@ -1,6 +1,8 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { AgentDraft } from '../../main/contract/agent.ts';
 import type { Budgets } from '../../main/contract/budgets.ts';
+import { Refusal } from '../../main/contract/refusal.ts';
+import type { RoomView } from '../../main/contract/rooms.ts';
 
 export function port(text: string): number {
   if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError('A port is from 0 to 65535.');
@@ -16,6 +18,14 @@ function dollars(text: string): number {
   const amount = Number(text.trim().replace(/^\$/, ''));
   if (!(amount > 0 && amount < Infinity)) throw new InvalidArgumentError('Give an amount above 0, such as 2.50.');
   return amount;
+}
+
+/** For `--exchange`. */
+export function requireExchange({ name, exchange }: RoomView, number = 0): void {
+  if (number <= (exchange?.number ?? 0)) return;
+  throw new Refusal(
+    `"${name}" has no exchange ${number}. ${exchange ? `Its last is ${exchange.number}` : 'It has had none'}.`,
+  );
 }
 
 /** For an option that may be given several times. */

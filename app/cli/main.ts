@@ -40,8 +40,17 @@ addConfigCommands(program);
 addDelegationCommands(program);
 addCodexCommands(program);
 
-// A reader that has left, such as `head`, is no reason to abandon the work.
-for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+// A reader that has left, such as `head`, is no reason to abandon the work. Nor is a full disk, but that must be told.
+let lostOutput: Error | undefined;
+process.stderr.on('error', () => {});
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') lostOutput = error;
+});
+process.on('exit', () => {
+  if (!lostOutput) return;
+  note(`roundtable: The output could not be written (${lostOutput.message}). Make room, or send it elsewhere.`);
+  process.exitCode = FAILED;
+});
 
 program.parseAsync().catch((error) => {
   if (error instanceof CommanderError) {

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Command } from 'commander';
 import type { Api } from '../../main/contract/api.ts';
+import { Refusal } from '../../main/contract/refusal.ts';
 import { port } from './arguments.ts';
 import { withEngine } from './engine.ts';
 import { note, print } from './output.ts';
@@ -19,7 +20,12 @@ export function addProxyCommand(program: Command): void {
     .action((options: { port?: number }) =>
       withEngine(async (api, { home, owner, interrupted }) => {
         const stopped = interrupted();
+        const { listeners } = await api.call('proxy.status', {});
         const listener = await api.call('proxy.listen', options);
+        // Sharing the port would let whichever command ends first close it under the other.
+        if (listeners.some(({ port }) => port === listener.port)) {
+          throw new Refusal(`The proxy is already at ${listener.url}. Use that one, or pick another port with --port.`);
+        }
         print(`The proxy is at ${listener.url}`);
         if (!owner) note('It is part of the Roundtable that was already running, and takes that one’s token.');
         else note(`Its token is in ${process.env.ROUNDTABLE_TOKEN ? 'ROUNDTABLE_TOKEN' : join(home, 'token')}`);

@@ -4,6 +4,7 @@ import { formatDollars, formatTokens, plural } from '../../main/contract/format.
 import { isMessage } from '../../main/contract/journal.ts';
 import type { Line, RoomView } from '../../main/contract/rooms.ts';
 import type { Step } from '../../main/contract/trace.ts';
+import { requireExchange } from './arguments.ts';
 import { print, printJson, printTable } from './output.ts';
 import { printLine } from './reporters.ts';
 import { describeUsage, firstLine, messageObject, stepObject, takerOf } from './wording.ts';
@@ -36,7 +37,9 @@ export async function printTrace(
   room: string,
   options: { exchange?: number; json?: boolean },
 ): Promise<void> {
-  const exchange = options.exchange ?? (await api.call('room.get', { room })).exchange?.number ?? 0;
+  const view = await api.call('room.get', { room });
+  requireExchange(view, options.exchange);
+  const exchange = options.exchange ?? view.exchange?.number ?? 0;
   const pages: Step[][] = [];
   do pages.unshift(await api.call('trace.list', { room, exchange, before: pages[0]?.[0]?.id, limit: PAGE }));
   while (pages[0]?.length === PAGE);

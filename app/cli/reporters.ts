@@ -107,10 +107,10 @@ export function textReporter(): Reporter {
     room(room) {
       latest = room;
     },
-    close(room, { outcome }) {
+    close(room, { outcome, pause }) {
       dispose();
       const again = `roundtable run --room ${shellWord(room.name)}`;
-      if (!outcome) note(`To continue: ${again}`);
+      if (!outcome) note(`To continue: ${pause?.cause === 'held' ? 'roundtable resume, then ' : ''}${again}`);
       if (outcome === 'failed') note(`To retry: ${again}`);
       if (outcome === 'awaiting') note(`To answer: ${again} "…"`);
       if (room.scheduled.length > 0) note('A seat has set a reminder, which returns only while Roundtable runs.');

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
-import { sameName } from '../../main/contract/agent.ts';
+import { AgentDraft, sameName } from '../../main/contract/agent.ts';
 import type { Api } from '../../main/contract/api.ts';
-import { Refusal } from '../../main/contract/refusal.ts';
+import { describeIssues, Refusal } from '../../main/contract/refusal.ts';
 import type { RoomSummary, RoomView } from '../../main/contract/rooms.ts';
 import { requireFolder } from '../../main/workspace/folder.ts';
 import type { RunOptions } from './run.ts';
@@ -12,6 +12,7 @@ const folderOf = ({ workspace = '.' }: RunOptions) => requireFolder(resolve(work
 export async function findRoom(api: Api, options: RunOptions): Promise<RoomSummary | undefined> {
   const rooms = await api.call('rooms.list', {});
   const wanted = options.room?.trim();
+  if (wanted === '') throw new Refusal('--room is blank. Give a name, or leave it out.');
   if (wanted === undefined) {
     const folder = folderOf(options);
     const onFolder = rooms.filter(({ workspace, archived }) => workspace === folder && !archived);
@@ -41,6 +42,10 @@ export async function seatRoom(api: Api, known: RoomSummary | undefined, options
   const specOf = (name: string) => specs.find((spec) => sameName(spec.name, name));
   const twice = specs.find((spec) => specOf(spec.name) !== spec);
   if (twice) throw new Refusal(`Two seats are named "${twice.name}". Give each --seat a name of its own.`);
+  for (const spec of specs) {
+    const { error } = AgentDraft.safeParse(spec);
+    if (error) throw new Refusal(`--seat ${spec.name}: ${describeIssues(error)}.`);
+  }
 
   let room = known && (await api.call('room.get', { room: known.id }));
   const members = (options.team === undefined ? [] : await membersOf(api, options.team)).filter(

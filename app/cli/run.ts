@@ -23,7 +23,7 @@ Exit codes: 0 complete or awaiting your answer, 1 failed or cancelled, 2 wrong c
 Examples:
   roundtable run --demo
   roundtable run "Fix the failing test"
-  roundtable run --seat lead=gpt-5.5 --seat reviewer=anthropic/claude-sonnet-5,access=read "Add a cache"
+  roundtable run --seat lead=gpt-5.5 --seat reviewer=anthropic/claude-sonnet-5-5,access=read "Add a cache"
   git diff | roundtable run --room review -`;
 
 export function addRunCommand(program: Command): void {

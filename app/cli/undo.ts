@@ -1,9 +1,10 @@
+import { isAbsolute, relative, sep } from 'node:path';
 import type { Command } from 'commander';
 import type { Api } from '../../main/contract/api.ts';
 import type { Restoration } from '../../main/contract/changes.ts';
 import { plural } from '../../main/contract/format.ts';
 import { Refusal } from '../../main/contract/refusal.ts';
-import { count } from './arguments.ts';
+import { count, requireExchange } from './arguments.ts';
 import { withEngine } from './engine.ts';
 import { note, print, printJson, printTable } from './output.ts';
 
@@ -29,24 +30,34 @@ export function addUndoCommands(program: Command): void {
       .command(name)
       .description(description)
       .argument('<room>')
-      .argument('[files...]', "only these, as paths from the room's folder", (path, earlier: string[] = []) => [
-        ...earlier,
-        path.replace(/^\.\//, ''),
-      ])
+      .argument('[files...]', "only these: paths from the room's folder, or from here if they start with ./ or ../")
       .option('--exchange <n>', 'which exchange', count)
       .option('--json', 'print the result as JSON');
 
   withFiles('changes', 'list the files that an exchange changed, or print the diff of those named').action(
-    (room: string, files: string[], options: Options) => withEngine((api) => printChanges(api, room, files, options)),
+    (room: string, files: string[], options: Options) =>
+      withEngine(async (api) => printChanges(api, room, await choose(api, room, files, options), options)),
   );
   for (const direction of ['undo', 'redo'] as const) {
     withFiles(direction, DESCRIPTIONS[direction])
       .option('--force', 'also overwrite files that someone else has changed')
       .option('--dry-run', 'only say what would happen')
       .action((room: string, files: string[], options: RestoreOptions) =>
-        withEngine((api) => restore(api, direction, room, files, options)),
+        withEngine(async (api) => restore(api, direction, room, await choose(api, room, files, options), options)),
       );
   }
+}
+
+/** Checks `--exchange`, and gives the files as the room names them. A shell completes them as `./a`, `../a` or `/a`. */
+async function choose(api: Api, room: string, files: string[], { exchange }: Options): Promise<string[]> {
+  const view = await api.call('room.get', { room });
+  requireExchange(view, exchange);
+  return files.map((file) => {
+    if (!isAbsolute(file) && !/^\.\.?[\\/]/.test(file)) return file;
+    const parts = relative(view.workspace, file).split(sep);
+    if (parts[0] === '..') throw new Refusal(`${file} is outside ${view.workspace}. Name a file of the room's folder.`);
+    return parts.join('/');
+  });
 }
 
 async function printChanges(api: Api, room: string, paths: string[], options: Options): Promise<void> {

@@ -37,8 +37,8 @@ export function addUsageCommands(program: Command): void {
         if (csv) {
           const pieces = requestsAsCsv((page) => api.call('usage.requests', { ...scope, ...page }));
           await pipeline(pieces, forOutput, process.stdout, { end: false }).catch((error) => {
-            // The reader, such as `head`, has had enough.
-            if (error.code !== 'EPIPE') throw error;
+            // A failure of standard output is judged once, for every command.
+            if (error.syscall !== 'write') throw error;
           });
         } else {
           (json ? printJson : printReport)(await api.call('usage.report', scope));

@@ -39,6 +39,10 @@ export function describeStep(step: Step): string | null {
   const who = takerOf(step);
   if (step.kind === 'tool_call' && step.tool !== 'say') return `${who} · ${step.tool} ${firstLine(step.subject)}`;
   if (step.kind === 'tool_result' && !step.ok) return `${who} · ${firstLine(step.text)}`;
+  if (step.kind === 'approval' && step.granted === false) {
+    const [grant] = step.text.split(':', 1);
+    return `${who} · Refused, since nobody is there to ask. Run with --allow-${grant} to grant it.`;
+  }
   if (step.kind === 'notice') return `${who} · ${step.text}`;
   return null;
 }

@@ -1,7 +1,8 @@
-import { readFileSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { runCli, startCli } from '../support/cli.ts';
+import { CLI, runCli, startCli } from '../support/cli.ts';
 import { soloSandbox } from '../support/main-job.ts';
 import { makeSandbox } from '../support/sandbox.ts';
 
@@ -61,10 +62,46 @@ test('seats come and go, and make a team', async () => {
 test('pause --all holds new work until resume', async () => {
   const { sandbox, ok } = await usedRoom();
   await ok('pause', '--all');
-  expect((await runCli(sandbox, ['run', '--room', 'zoo', 'Another.'])).code).toBe(3);
+  expect(await runCli(sandbox, ['run', '--room', 'zoo', 'Another.'])).toMatchObject({
+    code: 3,
+    stderr: expect.stringContaining('roundtable resume, then'),
+  });
   await ok('resume');
   expect((await ok('run', '--room', 'zoo')).stdout).toContain('A quokka.');
 });
+
+test('undo takes a path as the shell gives it, and an exchange that never was is refused', async () => {
+  const write = { calls: [{ name: 'write', input: { path: 'pens/ö kapi.txt', content: 'x' } }] };
+  const { sandbox, ok } = await usedRoom(({ messages }) => (messages.at(-1).role === 'tool' ? { text: 'In.' } : write));
+  const cwd = join(sandbox.workspace, 'pens');
+  const file = join(cwd, 'ö kapi.txt');
+  expect((await runCli(sandbox, ['changes', 'zoo', './ö kapi.txt'], { cwd })).stdout).toContain('+x');
+  for (const command of ['undo', 'changes', 'trace']) {
+    expect(await runCli(sandbox, [command, 'zoo', '--exchange', '9'])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('no exchange 9. Its last is 1'),
+    });
+  }
+  expect((await runCli(sandbox, ['undo', 'zoo', '../elsewhere'])).stderr).toContain('is outside');
+  await ok('undo', 'zoo', file);
+  expect(existsSync(file)).toBe(false);
+});
+
+test.runIf(process.platform === 'linux').each(['teams', 'usage --csv'])(
+  '%s on a full disk says so, and exits 1',
+  (args) => {
+    const options = { env: makeSandbox().env, encoding: 'utf8' } as const;
+    const { status, stderr } = spawnSync(
+      '/bin/sh',
+      ['-c', `"$0" "$1" ${args} > /dev/full`, process.execPath, CLI],
+      options,
+    );
+    expect([status, stderr]).toEqual([
+      1,
+      expect.stringMatching(/^roundtable: The output could not be written .*ENOSPC.*\n$/),
+    ]);
+  },
+);
 
 test('a reminder can be dismissed', async () => {
   const schedule = { calls: [{ name: 'schedule', input: { delaySeconds: 3_600, text: 'Feed them.' } }] };

@@ -28,6 +28,9 @@ test('the proxy keeps its folder private, wants the token, and starts no Codex',
 
   const taken = await runCli(makeSandbox(), ['serve', '--port', new URL(url).port]);
   expect(taken).toMatchObject({ code: 2, stderr: expect.stringContaining('--port') });
+  const second = await runCli(sandbox, ['proxy', '--port', new URL(url).port]);
+  expect(second).toMatchObject({ code: 2, stderr: expect.stringContaining(`already at ${url}`) });
+  expect(await status({ 'x-roundtable-token': token })).toBe(200);
   proxy.child.kill('SIGTERM');
   expect((await proxy.ended).code).toBe(0);
 });

@@ -86,9 +86,12 @@ test('writing .git is refused unless a flag grants it', async () => {
   const { sandbox } = await soloSandbox(({ messages }) =>
     messages.at(-1).role === 'tool' ? { text: 'Tried.' } : write,
   );
-  const isWritten = async (...flags) =>
-    (await runCli(sandbox, ['run', ...flags, 'Write.'])).code === 0 && existsSync(join(sandbox.workspace, '.git/note'));
-  expect([await isWritten(), await isWritten('--allow-git')]).toEqual([false, true]);
+  const attempt = async (...flags) => {
+    const { code, stderr } = await runCli(sandbox, ['run', ...flags, 'Write.']);
+    return { code, written: existsSync(join(sandbox.workspace, '.git/note')), hint: stderr.includes('--allow-git') };
+  };
+  expect(await attempt()).toEqual({ code: 0, written: false, hint: true });
+  expect(await attempt('--allow-git')).toEqual({ code: 0, written: true, hint: false });
 });
 
 test('Ctrl-C cancels the exchange and its request', async () => {
@@ -106,7 +109,8 @@ describe('bad input', () => {
     ['a missing folder', ['--workspace', 'nowhere', 'Hi.'], /nowhere/],
     ['a file for a folder', ['--workspace', 'notes.txt', 'Hi.'], /notes\.txt.*file/],
     ['an unknown model', ['--seat', 'lead=q/unheard', 'Hi.'], /q\/unheard/],
-    ['an unknown effort', ['--seat', 'lead=p/m,effort=lots', 'Hi.'], /effort/],
+    ['an unknown effort', ['--seat', 'lead=p/m,effort=lots', 'Hi.'], /--seat lead: effort.*medium/],
+    ['a blank room', ['--room', ' ', 'Hi.'], /--room is blank/],
     ['an unknown team', ['--team', 'Nobody', 'Hi.'], /Nobody.*Solo/],
     ['a seat named twice', ['--seat', 'a=p/m', '--seat', 'A=p/m', 'Hi.'], /Two seats/],
     ['a missing image', ['--image', 'none.png', 'Hi.'], /none\.png/],
