@@ -56,7 +56,7 @@ async function choose(api: Api, room: string, files: string[], { exchange }: Opt
     if (!isAbsolute(file) && !/^\.\.?[\\/]/.test(file)) return file;
     const parts = relative(view.workspace, file).split(sep);
     if (parts[0] === '..') throw new Refusal(`${file} is outside ${view.workspace}. Name a file of the room's folder.`);
-    return parts.join('/');
+    return parts.join('/') || file;
   });
 }
 
