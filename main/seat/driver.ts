@@ -3,6 +3,7 @@ import type { Ending } from '../contract/journal.ts';
 import type { SeatView } from '../contract/rooms.ts';
 import { findMember, requireMember, reserve } from '../room/state.ts';
 import { projectNotes, requireFolder } from '../workspace/folder.ts';
+import { knowsPatches } from '../workspace/tools/apply-patch.ts';
 import type { Bench } from '../workspace/workspaces.ts';
 import { Activation, type Equipment } from './activation.ts';
 import { instructionsFor } from './instructions.ts';
@@ -105,23 +106,23 @@ export class Driver {
     const agent = this.#agent;
     const root = requireFolder(state.settings.workspace);
     const bench = this.#benchFor(root, agent);
-    const plain = [...ROOM_TOOLS, ...bench.tools];
-    const seating = [...plain, ...SEATING_TOOLS];
-    // Seating the last of the reserve must not cost the seat its thread.
-    const seats =
-      reserve(state).length > 0 || this.#thread.kept?.tools === this.#thread.digestOf({ agent, tools: seating });
-    const instructions = instructionsFor(agent, projectNotes(root));
-    return {
-      agent,
-      instructions,
-      tools: seats ? seating : plain,
-      subagentTools: bench.tools,
-      running: bench.running(),
-    };
+    const { plain, patching } = bench.tools;
+    const choices = (knowsPatches(agent.model) ? [patching, plain] : [plain, patching]).flatMap((subagentTools) =>
+      (reserve(state).length > 0 ? [SEATING_TOOLS] : [[], SEATING_TOOLS]).map((seating) => ({
+        tools: [...ROOM_TOOLS, ...subagentTools, ...seating],
+        subagentTools,
+      })),
+    );
+    // A thread's tools are fixed, and neither a new model nor an emptied reserve is worth losing the thread for.
+    const { kept } = this.#thread;
+    const [best] = choices as [(typeof choices)[number]];
+    const choice =
+      (kept && choices.find(({ tools }) => this.#thread.digestOf({ agent, tools }) === kept.tools)) ?? best;
+    return { agent, instructions: instructionsFor(agent, projectNotes(root)), ...choice, running: bench.running() };
   }
 
-  #benchFor(root: string, { access, model }: Agent): Bench {
-    const made = JSON.stringify([root, access, model]);
+  #benchFor(root: string, { access }: Agent): Bench {
+    const made = JSON.stringify([root, access]);
     if (this.#bench?.made === made) return this.#bench.bench;
     this.cancelCommands();
     const table = this.#table;
@@ -130,7 +131,6 @@ export class Driver {
       seat: this.#name,
       root,
       access,
-      model,
       readPaths: () => table.state.settings.readPaths,
       onCommandEnd: (text) => table.notify(text, [this.#name]),
     });

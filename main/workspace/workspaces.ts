@@ -7,7 +7,7 @@ import { Files } from './files.ts';
 import type { Sandbox, SandboxOptions } from './sandbox/sandbox.ts';
 import { Shell } from './shell.ts';
 import type { Tool } from './tool.ts';
-import { applyPatchTool, knowsPatches } from './tools/apply-patch.ts';
+import { applyPatchTool } from './tools/apply-patch.ts';
 import { commandTools } from './tools/commands.ts';
 import { composeTool } from './tools/compose.ts';
 import { editTool } from './tools/edit.ts';
@@ -28,7 +28,6 @@ export interface BenchOptions {
   seat: string;
   root: string;
   access: Agent['access'];
-  model: string;
   readPaths(): string[];
   /** A command has ended that nobody cancelled, and no tool result has reported. */
   onCommandEnd(text: string): void;
@@ -36,7 +35,8 @@ export interface BenchOptions {
 
 /** One seat's tools, with what it has read and the commands that it runs. */
 export interface Bench {
-  readonly tools: Tool[];
+  /** `patching` adds `apply_patch`, for the models that were trained on it. */
+  readonly tools: { plain: Tool[]; patching: Tool[] };
   /** A line for each running command. */
   running(): string[];
   cancelCommands(): void;
@@ -76,7 +76,7 @@ export class Workspaces {
     return this.#sandbox;
   }
 
-  bench({ room, seat, root, access, model, readPaths, onCommandEnd }: BenchOptions): Bench {
+  bench({ room, seat, root, access, readPaths, onCommandEnd }: BenchOptions): Bench {
     const fence = this.fence(root);
     const writable = access === 'write';
     const author = { room, seat, root: fence.root };
@@ -95,10 +95,13 @@ export class Workspaces {
         if (this.#closed) command.cancel();
       },
     });
-    const writing = [writeTool(files), editTool(files), ...(knowsPatches(model) ? [applyPatchTool(files)] : [])];
-    const tools = [readTool(files), searchTool(fence), ...(writable ? writing : []), ...commandTools(shell, writable)];
+    const toolsWith = (patching: Tool[]) => {
+      const writing = writable ? [writeTool(files), editTool(files), ...patching] : [];
+      const tools = [readTool(files), searchTool(fence), ...writing, ...commandTools(shell, writable)];
+      return [...tools, composeTool(tools.map(({ name }) => name))];
+    };
     return {
-      tools: [...tools, composeTool(tools.map(({ name }) => name))],
+      tools: { plain: toolsWith([]), patching: toolsWith([applyPatchTool(files)]) },
       running: () => shell.running.map(({ summary }) => summary),
       cancelCommands() {
         for (const command of shell.running) command.cancel();

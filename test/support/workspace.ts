@@ -28,12 +28,11 @@ export function openWorkspace({ files = {}, env = {}, machine = makeSandbox({ fi
       seat: name,
       root,
       access,
-      model: 'gpt-5.5',
       readPaths: () => readPaths,
       onCommandEnd,
     });
     const call = async (name, input = {}) => {
-      const tool = bench.tools.find((candidate) => candidate.name === name);
+      const tool = bench.tools.patching.find((candidate) => candidate.name === name);
       return tool.run(parseOrRefuse(tool.input, input), {
         exchange: self.exchange,
         signal: self.cut.signal,
@@ -42,7 +41,7 @@ export function openWorkspace({ files = {}, env = {}, machine = makeSandbox({ fi
         call,
       });
     };
-    const tools = Object.fromEntries(bench.tools.map(({ name }) => [name, (input) => call(name, input)]));
+    const tools = Object.fromEntries(bench.tools.patching.map(({ name }) => [name, (input) => call(name, input)]));
     return Object.assign(self, tools, {
       bench,
       sh: async (command, more = {}) => (await call('bash', { command, ...more })).text,

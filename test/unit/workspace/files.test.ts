@@ -217,7 +217,7 @@ describe('the fence', () => {
 });
 
 test('a seat gets the tools of its access and its model', () => {
-  const names = (seat) => seat.bench.tools.map(({ name }) => name).join(' ');
+  const names = (seat) => seat.bench.tools.patching.map(({ name }) => name).join(' ');
   const desk = openWorkspace();
   expect(names(desk.seat())).toBe('read search write edit apply_patch bash ps wait cancel compose');
   expect(names(desk.seat('reviewer', { access: 'read' }))).toBe('read search bash ps wait cancel compose');
