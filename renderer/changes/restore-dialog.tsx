@@ -9,8 +9,8 @@ import styles from './changes.module.css';
 
 const MAX_LISTED = 200;
 const WORDS = {
-  undo: { verb: 'Undo', done: 'Undid', opposite: 'Redo' },
-  redo: { verb: 'Redo', done: 'Redid', opposite: 'Undo' },
+  undo: { verb: 'Undo', done: 'Undid', opposite: 'Redo', deletes: 'added' },
+  redo: { verb: 'Redo', done: 'Redid', opposite: 'Undo', deletes: 'deleted' },
 };
 
 export interface RestoreTarget {
@@ -23,9 +23,11 @@ export interface RestoreTarget {
 
 /** Lists the files first, and overwrites another's edit only where the person ticks it. */
 export function RestoreDialog({ direction, room, exchange, path, onClose }: RestoreTarget & { onClose(): void }) {
-  const { verb, done, opposite } = WORDS[direction];
+  const { verb, done, opposite, deletes } = WORDS[direction];
   const request = { room, exchange, paths: path === undefined ? undefined : [path] };
   const plan = useQuery(`changes.${direction}`, { ...request, dryRun: true }, ['changes.changed']);
+  const files = useQuery('changes.list', { room, exchange }).data?.files ?? [];
+  const toDelete = new Set(files.filter(({ status }) => status === deletes).map(({ path }) => path));
   const [overwrite, setOverwrite] = useState<string[]>([]);
   const count = (plan.data?.restored.length ?? 0) + overwrite.length;
 
@@ -83,7 +85,10 @@ export function RestoreDialog({ direction, room, exchange, path, onClose }: Rest
                 <h3 className="small muted">{direction === 'undo' ? 'Back to how they were' : 'Changed again'}</h3>
                 <ul aria-label="Affected files" className="mono">
                   {restored.slice(0, MAX_LISTED).map((file) => (
-                    <li key={file}>{file}</li>
+                    <li key={file}>
+                      {file}
+                      {toDelete.has(file) && <span className="muted"> (will be deleted)</span>}
+                    </li>
                   ))}
                   {restored.length > MAX_LISTED && <li className="muted">and {restored.length - MAX_LISTED} more</li>}
                 </ul>

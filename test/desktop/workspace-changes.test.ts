@@ -72,6 +72,7 @@ test('the person reviews an exchange by keyboard, undoes it around their own edi
   await page.getByText('File 4 of 4').waitFor();
 
   await button('Undo file').click();
+  await page.getByText('test.bin (will be deleted)').waitFor();
   await button('Undo 1 file').click();
   await button('Redo file').waitFor();
   expect(treeOf(sandbox.workspace)).toEqual({ src: after.src });
