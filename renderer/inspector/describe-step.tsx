@@ -60,6 +60,8 @@ export const LINE_CHARACTERS = 160;
 
 const firstLine = (text: string) => /\S.*/.exec(text.slice(0, LINE_CHARACTERS))?.[0];
 const gist = (markdown: string) => firstLine(markdown)?.replace(/\*\*|`|^#+ /g, '');
+/** A seat gets each message inside a tag, which only the expanded step shows. */
+const gistOfDelivery = (text: string) => gist(text.replace(/^<message\b.*\n/, ''));
 
 export function describeStep(step: Step, text: string, result?: Step<'tool_result'>): Description {
   const subject = gist(text);
@@ -75,9 +77,14 @@ export function describeStep(step: Step, text: string, result?: Step<'tool_resul
     case 'pass':
       return { icon: Play, label: 'Pass', subject: [step.model, step.effort].filter(Boolean).join(' · ') };
     case 'input':
-      return { icon: Inbox, label: 'Input', subject };
+      return { icon: Inbox, label: 'Input', subject: gistOfDelivery(text) };
     case 'steer':
-      return { icon: CornerDownRight, label: 'Steer', subject, note: step.consumed ? 'Read' : 'Unread' };
+      return {
+        icon: CornerDownRight,
+        label: 'Steer',
+        subject: gistOfDelivery(text),
+        note: step.consumed ? 'Read' : 'Unread',
+      };
     case 'thread':
       return { icon: Spool, label: step.resumed ? 'Resumed' : 'New thread', note: plural(step.tools.length, 'tool') };
     case 'room':

@@ -87,7 +87,7 @@ test('an approval, a spent budget, a retry, a failure and a question each wait f
 });
 
 test('the composer keeps a draft that is refused, takes files, and pauses and stops work', async () => {
-  const { page, log, composer, send, button, sandbox, providers } = await openRoom(
+  const { page, log, inspector, composer, send, button, sandbox, providers } = await openRoom(
     { lead: () => ({ text: 'Looking', fault: 'stall' }) },
     { files: { 'src/a.js': '' } },
   );
@@ -113,6 +113,9 @@ test('the composer keeps a draft that is refused, takes files, and pauses and st
   expect(providers.lead.requests[0].raw).toContain('data:image/png');
   expect(await log.getByText('にほん').count()).toBe(1);
   expect(await composer.inputValue()).toBe('');
+
+  await send('Only the header.');
+  await inspector.getByRole('button', { name: /Steer Only the header/ }).waitFor();
 
   await button('Pause').click();
   await button('Continue').click();
