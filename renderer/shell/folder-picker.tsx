@@ -14,6 +14,9 @@ export function FolderPicker({ onChoose, onClose }: Closable & { onChoose(path: 
   const listing = useQuery('folders.list', { path: listed });
   const path = typed ?? listing.data?.path ?? '';
 
+  /** What is typed after the last separator narrows the list. */
+  const start = typed?.slice(listed?.length).toLowerCase() ?? '';
+
   function enter(folder: string) {
     setListed(folder);
     setTyped(undefined);
@@ -24,7 +27,11 @@ export function FolderPicker({ onChoose, onClose }: Closable & { onChoose(path: 
       title="Choose a folder"
       description="These are the folders of the machine that Roundtable runs on."
       onClose={onClose}
-      action={{ label: 'Open', disabled: !path.trim(), run: () => onChoose(path.trim()) }}
+      action={{
+        label: 'Open',
+        disabled: !path.trim() || (listing.error !== undefined && !start),
+        run: () => onChoose(path.trim()),
+      }}
     >
       <Field label="Folder">
         <TextField
@@ -32,7 +39,7 @@ export function FolderPicker({ onChoose, onClose }: Closable & { onChoose(path: 
           value={path}
           onChange={({ target: { value } }) => {
             setTyped(value);
-            if (/[\\/]$/.test(value)) setListed(value);
+            setListed(/^.*[\\/]/.exec(value)?.[0]);
           }}
         />
       </Field>
@@ -41,9 +48,11 @@ export function FolderPicker({ onChoose, onClose }: Closable & { onChoose(path: 
           {({ parent, folders }) => (
             <>
               {parent && <NavItem icon={<CornerLeftUp />} label="Parent folder" onClick={() => enter(parent)} />}
-              {folders.map((folder) => (
-                <NavItem key={folder.path} icon={<Folder />} label={folder.name} onClick={() => enter(folder.path)} />
-              ))}
+              {folders
+                .filter(({ name }) => name.toLowerCase().startsWith(start))
+                .map((folder) => (
+                  <NavItem key={folder.path} icon={<Folder />} label={folder.name} onClick={() => enter(folder.path)} />
+                ))}
             </>
           )}
         </Loaded>
