@@ -4,6 +4,7 @@ import { cpSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { root } from '../../build/prepare.mjs';
+import { Ledger } from '../../main/store/ledger.ts';
 import { startEngine } from '../support/engine.ts';
 import { provide } from '../support/main-job.ts';
 import { seedLedger } from '../support/requests.ts';
@@ -19,7 +20,7 @@ async function shoot(page, name, colorScheme) {
   await page.mouse.move(120, 600);
   await page.getByRole('progressbar', { name: 'Loading', includeHidden: true }).first().waitFor({ state: 'detached' });
   await page.waitForTimeout(700);
-  expect(await page.locator('body').innerText()).not.toContain('roundtable-');
+  expect(await page.locator('body').innerText()).not.toMatch(/roundtable-|\(deleted\)|Jump to latest/);
   await page.screenshot({ path: join(root, 'docs/images', `${name}.png`) });
 }
 
@@ -36,6 +37,16 @@ async function startProviders() {
     };
   }
   return providers;
+}
+
+/** Two weeks of made-up requests, booked to rooms that exist. */
+function seedHistory(home, rooms) {
+  const { record } = Ledger.prototype;
+  const booking = vi.spyOn(Ledger.prototype, 'record').mockImplementation(function (row) {
+    record.call(this, { ...row, room: rooms[Math.floor(Math.sqrt(row.exchange % rooms.length ** 2))] });
+  });
+  seedLedger(home, { count: 1_800 });
+  booking.mockRestore();
 }
 
 test('the welcome screen', async () => {
@@ -56,19 +67,22 @@ test('a room at work, and the other screens', async () => {
   const folder = (name) => join(sandbox.root, 'code', name);
   cpSync(sandbox.workspace, folder('ledger-api'), { recursive: true });
   execFileSync('git', ['init', '--quiet', '--initial-branch=fix/retries'], { cwd: folder('ledger-api') });
-  seedLedger(sandbox.home, { count: 1_800 });
 
   const engine = startEngine(sandbox);
+  const rooms = [];
   const now = Date.now();
   for (const [place, [project, name, message]] of OTHER_ROOMS.entries()) {
     vi.useFakeTimers({ toFake: ['Date'], now: now - (OTHER_ROOMS.length - place) * DAY });
     mkdirSync(folder(project), { recursive: true });
     const agents = [{ name: 'lead', model: 'openrouter/kimi-k2' }];
-    await (await engine.createRoom(agents, { name, workspace: folder(project) })).ask(message);
+    const room = await engine.createRoom(agents, { name, workspace: folder(project) });
+    await room.ask(message);
+    rooms.push((await room.call('room.get')).id);
   }
   vi.useRealTimers();
   await engine.createRoom(TEAM, { name: 'Webhook retries', workspace: folder('ledger-api') });
   await engine.close();
+  seedHistory(sandbox.home, rooms);
 
   const { page, sidebar, log, inspector, send, button, errors } = await openWindow(sandbox);
   await page.setViewportSize(FULL);
