@@ -16,6 +16,8 @@ interface Navigation {
   exchange: number | null;
   /** The trace row to open. A new object asks again. */
   step: { id: number } | null;
+  /** The provider that the Models screen opens on. */
+  provider: string | null;
   /** Whether a pane has its own column, in a window that is wide enough. */
   sidebar: boolean;
   inspector: boolean;
@@ -32,6 +34,7 @@ export const useNavigation = create<Navigation>()(
       tab: 'trace',
       exchange: null,
       step: null,
+      provider: null,
       sidebar: true,
       inspector: true,
       overlay: null,
@@ -45,7 +48,10 @@ export const useNavigation = create<Navigation>()(
 const { getState } = useNavigation;
 const setState = (change: Partial<Navigation>) => void useNavigation.setState(change);
 
-export const showScreen = (screen: Exclude<ScreenName, 'room'>): void => setState({ screen, overlay: null });
+export const showScreen = (screen: Exclude<ScreenName, 'room'>): void =>
+  setState({ screen, provider: null, overlay: null });
+
+export const showProvider = (provider: string | null): void => setState({ screen: 'models', provider, overlay: null });
 
 export function showRoom(room: string, seq?: number): void {
   const message = seq === undefined ? null : { seq };

@@ -29,7 +29,7 @@ export function AddProviderDialog(props: AddProviderProps) {
   const wanted = filter.trim().toLowerCase();
   const matches = props.presets.filter(({ id, name }) => `${id} ${name}`.toLowerCase().includes(wanted));
   return (
-    <Dialog wide title="Add a provider" onClose={props.onClose}>
+    <Dialog wide title="Add a provider" closeLabel="Cancel" onClose={props.onClose}>
       <TextField
         aria-label="Find a provider"
         placeholder="Find a provider"
@@ -86,6 +86,15 @@ function ProviderForm(props: AddProviderProps & { preset?: ProvidersView['preset
   const add = async () =>
     onAdded(await engine.call('providers.add', { preset: preset?.id, id, ...endpoint, key: key || undefined, local }));
 
+  const keyField = (
+    <KeyField
+      value={key}
+      onChange={setKey}
+      storage={keyStorage}
+      placeholder={preset?.keyFound ? `Leave empty to use $${preset.keyFound}` : optional}
+    />
+  );
+
   return (
     <Dialog
       title={`Add ${preset?.name ?? 'a custom endpoint'}`}
@@ -97,16 +106,17 @@ function ProviderForm(props: AddProviderProps & { preset?: ProvidersView['preset
       }
       onClose={onClose}
     >
-      <KeyField
-        value={key}
-        onChange={setKey}
-        storage={keyStorage}
-        placeholder={preset?.keyFound ? `Leave empty to use $${preset.keyFound}` : optional}
-      />
+      {/* A preset lacks only its key. An endpoint of one's own starts with where it is, and may need none. */}
+      {preset && keyField}
       <Field label="Name" hint={`Its models will be called ${id || 'name'}/model.`}>
-        <TextField required value={id} onChange={(event) => setId(event.target.value)} />
+        <TextField
+          required
+          value={id}
+          onChange={(event) => setId(event.target.value.trimStart().replace(/[\s/]/g, '-'))}
+        />
       </Field>
       <EndpointFields value={endpoint} onChange={setEndpoint} />
+      {!preset && keyField}
       {!preset && (
         <Switch label="Runs on my own hardware" value={local} onChange={setLocal}>
           Runs on my own hardware, so requests cost nothing

@@ -1,7 +1,8 @@
 import { Import, Plus } from 'lucide-react';
-import { useState } from 'react';
+import { useEffect, useRef, useState } from 'react';
 import type { ProvidersView } from '../../main/contract/settings.ts';
 import { engine, useQuery } from '../engine.ts';
+import { useNavigation } from '../navigation.ts';
 import { Button } from '../ui/button.tsx';
 import { Loaded } from '../ui/feedback.tsx';
 import { ModelPicker } from '../ui/model-picker.tsx';
@@ -14,11 +15,20 @@ import styles from './models.module.css';
 import { ProviderList } from './provider-list.tsx';
 import { ProviderPanel } from './provider-panel.tsx';
 
+interface Choice {
+  id: string;
+  warning?: string | null;
+  /** The person asked for it. In a narrow window its panel lies below the list, out of sight. */
+  reveal?: boolean;
+}
+
 export function ModelsScreen() {
   const providers = useQuery('providers.list', {}, ['settings.changed']);
   const settings = useQuery('settings.get', {}, ['settings.changed']).data;
   const [dialog, setDialog] = useState<'add' | 'import'>();
-  const [chosen, setChosen] = useState<{ id: string; warning?: string | null }>();
+  const asked = useNavigation(({ provider }) => provider);
+  const [chosen, setChosen] = useState<Choice | undefined>(asked ? { id: asked, reveal: true } : undefined);
+  const choose = (choice: Choice) => setChosen({ ...choice, reveal: true });
   const close = () => setDialog(undefined);
 
   const all = providers.data?.providers ?? [];
@@ -27,11 +37,18 @@ export function ModelsScreen() {
   // An edit may reorder the list, and the panel must not change under the person's hand.
   if (shown && !chosen) setChosen({ id: shown.id });
 
+  const columns = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    const [list, panel] = columns.current?.children ?? [];
+    if (!chosen?.reveal || !list || !panel) return;
+    if (panel.getBoundingClientRect().top > list.getBoundingClientRect().top) panel.scrollIntoView();
+  }, [chosen, shown?.id]);
+
   function body({ providers, keyStorage }: ProvidersView) {
     return (
-      <div className={styles.columns}>
+      <div ref={columns} className={styles.columns}>
         <div className={styles.side}>
-          <ProviderList providers={providers} shown={shown?.id} onChoose={setChosen} />
+          <ProviderList providers={providers} shown={shown?.id} onChoose={choose} />
           <Combos combos={settings?.config.combos ?? {}} />
         </div>
         {shown && <ProviderPanel key={shown.id} provider={shown} keyStorage={keyStorage} warning={warning} />}
@@ -57,9 +74,7 @@ export function ModelsScreen() {
     >
       <DefaultModel />
       <Loaded query={providers}>{body}</Loaded>
-      {dialog === 'add' && providers.data && (
-        <AddProviderDialog {...providers.data} onAdded={setChosen} onClose={close} />
-      )}
+      {dialog === 'add' && providers.data && <AddProviderDialog {...providers.data} onAdded={choose} onClose={close} />}
       {dialog === 'import' && <ImportDialog onClose={close} />}
     </Screen>
   );

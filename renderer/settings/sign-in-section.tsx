@@ -91,7 +91,7 @@ export function SignInSection() {
                 {account.email ?? STATES[account.kind]}
                 {account.plan && <Tag>{account.plan}</Tag>}
               </div>
-              <p className="small muted">{account.detail}</p>
+              {account.kind !== 'none' && <p className="small muted">{account.detail}</p>}
             </div>
             {account.pending ? <Waiting {...account.pending} /> : <Choices account={account} />}
           </SettingRow>

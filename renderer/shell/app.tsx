@@ -14,8 +14,9 @@ import { attempt, Toast } from '../ui/toast.tsx';
 import styles from './app.module.css';
 import { COMMANDS, Palette } from './commands.ts';
 import { DropZone } from './drop-zone.tsx';
-import { openRoom } from './folders.ts';
+import { openRoom, useWaitingRoom } from './folders.ts';
 import { Sidebar } from './sidebar.tsx';
+import { WaitingRoom } from './waiting-room.tsx';
 
 const SCREENS = {
   welcome: lazy(async () => (await import('../welcome/welcome-screen.tsx')).WelcomeScreen),
@@ -57,6 +58,7 @@ export function App() {
   const error = useRooms(({ error }) => error);
   const settings = useQuery('settings.get', {}, ['settings.changed']).data;
   const [connected, setConnected] = useState(true);
+  const { waiting } = useWaitingRoom();
   const theme = settings?.config.theme;
   const Screen = SCREENS[screen];
 
@@ -77,7 +79,7 @@ export function App() {
       <main className={styles.main} onPointerDown={covered ? closeOverlay : undefined}>
         {!connected && (
           <Notice tone="attention" className={styles.bar}>
-            The connection to Roundtable is lost. Reconnecting; nothing that you write is lost.
+            The connection to Roundtable is lost. Reconnecting; what you send goes out when it is back.
           </Notice>
         )}
         {settings?.problem && <BrokenConfig problem={settings.problem} home={settings.home} />}
@@ -86,6 +88,7 @@ export function App() {
             Everything is paused: no room makes a request.
           </Notice>
         )}
+        {waiting && screen !== 'room' && <WaitingRoom {...waiting} />}
         <Boundary key={screen}>
           <Screen />
         </Boundary>

@@ -37,13 +37,14 @@ interface DialogProps {
   onClose(): void;
   /** The main button. The dialog closes once `run` succeeds, and shows the error if it fails. */
   action?: { label: string; run(): unknown; danger?: boolean; disabled?: boolean };
+  closeLabel?: string;
   /** More buttons, at the far side of the footer. */
   footer?: ReactNode;
   children?: ReactNode;
 }
 
 /** A form in a modal. It is open for as long as it is rendered. */
-export function Dialog({ title, description, wide, onClose, action, footer, children }: DialogProps) {
+export function Dialog({ title, description, wide, onClose, action, closeLabel, footer, children }: DialogProps) {
   const [running, setRunning] = useState(false);
   const [error, setError] = useState<string>();
 
@@ -63,6 +64,7 @@ export function Dialog({ title, description, wide, onClose, action, footer, chil
     <Modal label={title} sticky={action !== undefined} onClose={onClose} className={classes(wide && styles.wide)}>
       <form
         className={styles.form}
+        onChange={() => setError(undefined)}
         onSubmit={(event) => {
           event.preventDefault();
           // React bubbles through portals, so a dialog opened from another would submit both.
@@ -82,7 +84,7 @@ export function Dialog({ title, description, wide, onClose, action, footer, chil
         )}
         <div className={styles.footer}>
           <div className="row grow">{footer}</div>
-          <Button onClick={onClose}>{action ? 'Cancel' : 'Done'}</Button>
+          <Button onClick={onClose}>{closeLabel ?? (action ? 'Cancel' : 'Done')}</Button>
           {action && (
             <Button type="submit" variant={action.danger ? 'danger' : 'primary'} disabled={action.disabled}>
               {action.label}

@@ -3,6 +3,7 @@ import { useEffect } from 'react';
 import { createPortal } from 'react-dom';
 import { create } from 'zustand';
 import { messageOf } from '../../main/contract/refusal.ts';
+import { useNavigation } from '../navigation.ts';
 import { IconButton } from './button.tsx';
 import { Notice } from './feedback.tsx';
 import styles from './toast.module.css';
@@ -10,11 +11,16 @@ import styles from './toast.module.css';
 const useToast = create<{ shown?: { text: string; tone: 'info' | 'error' } }>(() => ({}));
 const dismiss = () => useToast.setState({ shown: undefined });
 
+/** An error is about the last thing tried, so it goes when the person tries something else or moves on. */
+const dismissError = () => useToast.getState().shown?.tone === 'error' && dismiss();
+useNavigation.subscribe((now, before) => (now.screen !== before.screen || now.room !== before.room) && dismissError());
+
 /** Confirms something that left no other mark on the screen. */
 export const toast = (text: string): void => useToast.setState({ shown: { text, tone: 'info' } });
 
-/** Waits for an action that has no place of its own for an error, and shows the error until it is dismissed. */
+/** Waits for an action that has no place of its own for an error, and shows the error. */
 export async function attempt<Value>(action: Promise<Value>): Promise<Value | undefined> {
+  dismissError();
   try {
     return await action;
   } catch (error) {

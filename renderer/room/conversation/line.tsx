@@ -5,7 +5,8 @@ import { textOf } from '../../../main/contract/journal.ts';
 import type { Line } from '../../../main/contract/rooms.ts';
 import { totalTokens } from '../../../main/contract/usage.ts';
 import { ExchangeChanges } from '../../changes/exchange-changes.tsx';
-import { inspect, showScreen } from '../../navigation.ts';
+import { inspect, showProvider } from '../../navigation.ts';
+import { useRooms } from '../../rooms.ts';
 import { COMMANDS } from '../../shell/commands.ts';
 import { formatClock } from '../../time.ts';
 import { Button } from '../../ui/button.tsx';
@@ -35,7 +36,11 @@ function contentOf(line: Line, canRetry: boolean): ReactNode {
       return <ExchangeBar line={line} />;
     case 'ended':
       return (
-        <Notice tone="error" title={`${line.seat} could not go on`} actions={canRetry && <RetryButtons />}>
+        <Notice
+          tone="error"
+          title={`${line.seat} could not go on`}
+          actions={canRetry && <RetryButtons seat={line.seat} />}
+        >
           {line.failure?.message}
         </Notice>
       );
@@ -46,9 +51,14 @@ function contentOf(line: Line, canRetry: boolean): ReactNode {
   }
 }
 
-const RetryButtons = () => (
+function checkModelOf(seat: string) {
+  const model = useRooms.getState().view?.seats.find(({ agent }) => agent.name === seat)?.agent.model;
+  showProvider(model?.split('/')[0] ?? null);
+}
+
+const RetryButtons = ({ seat }: { seat: string }) => (
   <>
-    <Button variant="ghost" onClick={() => showScreen('models')}>
+    <Button variant="ghost" onClick={() => checkModelOf(seat)}>
       Check models
     </Button>
     <Button onClick={COMMANDS.continue.run}>Retry</Button>
