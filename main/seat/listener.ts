@@ -41,6 +41,8 @@ export class Listener implements ThreadOwner {
   readonly #calls = new Set<Promise<unknown>>();
   readonly #ownCalls = new Set<Promise<unknown>>();
   #tooFull: Failure | undefined;
+  /** Until the seat has had a response, any sub-agent is one that was starting as an earlier activation was cut. */
+  #hasResponded = false;
   /** The response under way to the seat itself holds a tool call. */
   #sawCall = false;
   /** The pass in which the seat's last request was answered, unless that one failed or was a compaction. */
@@ -59,7 +61,11 @@ export class Listener implements ThreadOwner {
 
   /** After a cut, the proxy takes a moment to see its requests close, and the next activation must not get their rows. */
   async drained(): Promise<void> {
-    for (let waited = 0; this.#requests.size > 0 && waited < DRAIN_MS; waited += 5) await sleep(5);
+    for (let waited = 0; this.#requests.size > 0 && waited < DRAIN_MS; waited += 5) {
+      // A sub-agent's request can arrive before the news of its turn, which the cut then knew nothing of.
+      if (waited % 100 === 0) this.#thread.thread?.interrupt();
+      await sleep(5);
+    }
   }
 
   admit({ threadId, subagent }: { threadId: string | null; subagent: boolean }): { exchange: number } {
@@ -68,7 +74,7 @@ export class Listener implements ThreadOwner {
     if (child) this.#thread.thread?.adopt(child);
     const tooFull = child ? undefined : this.#tooFull;
     try {
-      if (signal.aborted) throw new Refusal('This work was stopped.');
+      if (signal.aborted || (child && !this.#hasResponded)) throw new Refusal('This work was stopped.');
       if (tooFull) throw new Refusal(tooFull.message);
       table.admit(child);
     } catch (error) {
@@ -103,6 +109,7 @@ export class Listener implements ThreadOwner {
     this.#tooFull = failure;
     this.#hooks.onProgress();
     if (row.purpose !== 'turn') return;
+    this.#hasResponded = true;
     this.#answeredIn = this.pass;
     this.pass?.relayed(this.#sawCall);
     this.#guard(() => this.#thread.remember({ used: totalTokens(row) }));
@@ -133,7 +140,7 @@ export class Listener implements ThreadOwner {
     if (!nesting) this.#guard(() => this.pass?.onEvent(event));
     else if (event.type === 'block' && event.block === 'text') this.subagents.wrote(threadId, event.text);
     else if (event.type === 'turn-ended') {
-      this.subagents.ended(threadId, event.status, event.error);
+      this.subagents.ended(threadId, this.#hasResponded ? event.status : 'interrupted', event.error);
       this.#hooks.onSubagentEnd();
     }
   }

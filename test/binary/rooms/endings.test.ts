@@ -119,3 +119,18 @@ test('a command that ends while the disk is full is reported once there is room'
   expect(write.mock.results[0].type).toBe('throw');
   write.mockRestore();
 });
+
+test('sub-agents that are starting as Stop comes do not carry on under the next message', async () => {
+  const named = (task_name) => ({ ...spawn.calls[0], input: { ...spawn.calls[0].input, task_name } });
+  const { room, engine, providers } = await startRoom({
+    lead: { delegate: true, script: inTurn({ calls: ['a', 'b', 'c'].map(named) }) },
+    child: () => ({ fault: 'stall' }),
+  });
+  const spawned = new Promise((resolve) => engine.subscribe(({ step }) => step?.tool === 'spawn_agent' && resolve()));
+  await room.send('Go');
+  await spawned;
+  await room.call('room.stop');
+  await room.send('Again');
+  expect(await room.rest()).toMatchObject({ exchange: { number: 2, outcome: 'complete' } });
+  await expect.poll(() => providers.child.requests.filter(({ signal }) => !signal.aborted)).toEqual([]);
+});
