@@ -61,7 +61,7 @@ export function createEngine({ home, env, token, cipher }: EngineOptions): Engin
   const ledger = new Ledger(database);
   const proxy = new ModelProxy({ settings, ledger, env, token, api });
   const codex = new Codex({ home, env, settings, proxyUrl: () => proxy.url() });
-  const workspaces = new Workspaces({ home, env, database, codex, emit });
+  const workspaces = new Workspaces({ home, env, database, emit });
   const stores = {
     database,
     ledger,

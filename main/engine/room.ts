@@ -4,7 +4,7 @@ import type { Entry, Grant } from '../contract/journal.ts';
 import { Refusal } from '../contract/refusal.ts';
 import type { Approval, RoomView } from '../contract/rooms.ts';
 import type { RoomCommand } from '../room/kernel.ts';
-import { openExchange, type RoomState, requireMember } from '../room/state.ts';
+import { openExchange, type RoomState, requireMember, roster } from '../room/state.ts';
 import { Driver } from '../seat/driver.ts';
 import type { Parts, Table } from '../seat/table.ts';
 import { type Commit, Journal } from '../store/journal.ts';
@@ -15,6 +15,9 @@ import { isLine, toLine } from './lines.ts';
 import { viewOf } from './room-view.ts';
 
 const VIEW_EVERY_MS = 40;
+/** Long enough for the request that was admitted to have left. */
+const PREPARE_AFTER_MS = 50;
+const PREPARED_SEATS = 8;
 const NOTIFY_AGAIN_MS = 2_000;
 /** Timers stand still while the computer sleeps, so a long wait is made of short ones. */
 const LOOK_AGAIN_MS = 30_000;
@@ -33,6 +36,7 @@ export class Room implements Table {
   #unattended: { exchange?: number; grants?: Grant[] } = {};
   #reminderTimer: NodeJS.Timeout | undefined;
   #viewTimer: NodeJS.Timeout | undefined;
+  #prepareTimer: NodeJS.Timeout | undefined;
   #watchesReminders = false;
   #closed = false;
 
@@ -93,9 +97,11 @@ export class Room implements Table {
 
   admit(subagent: string | null): void {
     const pause = openExchange(this.state)?.pause ?? this.allowance.obstacle(this.state, subagent);
-    if (!pause) return;
-    this.commit([{ type: 'pause', pause }]);
-    throw new Refusal(`Paused. ${pause.reason}`);
+    if (pause) {
+      this.commit([{ type: 'pause', pause }]);
+      throw new Refusal(`Paused. ${pause.reason}`);
+    }
+    if (!subagent) this.#prepareTimer ??= setTimeout(() => this.#prepareSeats(), PREPARE_AFTER_MS).unref();
   }
 
   async approve(request: Omit<Approval, 'id'>, signal: AbortSignal): Promise<boolean> {
@@ -155,6 +161,7 @@ export class Room implements Table {
     this.#closed = true;
     clearTimeout(this.#reminderTimer);
     clearTimeout(this.#viewTimer);
+    clearTimeout(this.#prepareTimer);
     await Promise.all([...[...this.#drivers.values()].map((driver) => driver.close()), this.#chores]);
   }
 
@@ -162,6 +169,12 @@ export class Room implements Table {
     const driver = this.#drivers.get(name) ?? new Driver(this, name);
     this.#drivers.set(name, driver);
     return driver;
+  }
+
+  #prepareSeats(): void {
+    this.#prepareTimer = undefined;
+    const reachable = roster(this.state).filter(({ agent }) => agent.attention !== 'none');
+    for (const { agent } of reachable.slice(0, PREPARED_SEATS)) void this.#driver(agent.name).prepare();
   }
 
   #react(entries: Entry[]): void {
@@ -180,9 +193,7 @@ export class Room implements Table {
   }
 
   #checkpoint(exchange: number): void {
-    this.#addChore(
-      this.parts.workspaces.closeExchange({ room: this.id, exchange, root: this.state.settings.workspace }),
-    );
+    this.#addChore(this.parts.workspaces.closeExchange({ room: this.id, exchange }));
   }
 
   #dismissDriver(name: string): void {

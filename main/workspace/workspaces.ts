@@ -19,7 +19,6 @@ import { SnapshotStore } from './undo/snapshot-store.ts';
 
 export interface WorkspacesOptions extends SandboxOptions, Pick<CheckpointsOptions, 'limits'> {
   database: Database;
-  codex?: unknown;
   emit(event: ChangesEvent): void;
 }
 
@@ -109,7 +108,7 @@ export class Workspaces {
     };
   }
 
-  async closeExchange(key: { room: string; exchange: number; root?: string }): Promise<void> {
+  async closeExchange(key: { room: string; exchange: number }): Promise<void> {
     // What a command wrote as Stop was killing it still belongs to this exchange.
     await this.#cancel((command, room) => room === key.room && command.cancelled);
     await (await this.#checkpoints)?.closeExchange(key);
