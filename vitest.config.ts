@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 const tier = (name: string, seconds: number, options: object = {}) => ({
@@ -17,6 +18,8 @@ const inBrowser = ['test/desktop/**/*.browser.test.ts'];
 
 export default defineConfig({
   test: {
+    // Many tests wait on a child process or a retry, so even two cores are better used by two workers.
+    maxWorkers: Math.max(2, availableParallelism() - 1),
     projects: [
       tier('unit', 20),
       tier('binary', 60, { ...patient, globalSetup: 'test/support/build-main.ts' }),

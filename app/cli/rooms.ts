@@ -111,10 +111,8 @@ function addSteeringCommands(program: Command): void {
     .description('lift "pause --all"')
     .action(() =>
       withEngine(async (api, { owner }) => {
-        if (!owner) return api.call('rooms.pauseAll', { paused: false });
-        // This engine is about to end, and would cut short any work that it started.
-        await api.call('settings.update', { patch: { paused: null } });
-        note('New work may start. Continue each paused room with "roundtable run --room NAME".');
+        await api.call('rooms.pauseAll', { paused: false });
+        if (owner) note('New work may start. Continue each paused room with "roundtable run --room NAME".');
       }),
     );
 

@@ -7,7 +7,7 @@ import type { Services } from './services.ts';
 
 type Books = Pick<Services, 'database' | 'settings' | 'ledger'>;
 
-export const HELD: Pause = { cause: 'held', reason: 'Everything is paused.' };
+export const HELD: Pause = { cause: 'held', reason: 'You paused everything.' };
 
 const usualBudgets = ({ settings }: Books): Budgets => ({ ...DEFAULT_BUDGETS, ...settings.config.budgets });
 

@@ -9,7 +9,7 @@ import { Driver } from '../seat/driver.ts';
 import type { Parts, Table } from '../seat/table.ts';
 import { type Commit, Journal } from '../store/journal.ts';
 import type { Ledger } from '../store/ledger.ts';
-import { Allowance, raiseDailyBudget } from './allowance.ts';
+import { Allowance, HELD, raiseDailyBudget } from './allowance.ts';
 import { Approvals } from './approvals.ts';
 import { isLine, toLine } from './lines.ts';
 import { viewOf } from './room-view.ts';
@@ -37,7 +37,8 @@ export class Room implements Table {
   #reminderTimer: NodeJS.Timeout | undefined;
   #viewTimer: NodeJS.Timeout | undefined;
   #prepareTimer: NodeJS.Timeout | undefined;
-  #watchesReminders = false;
+  /** Somebody has asked this engine for work here, so it will stay to do it. */
+  #attended = false;
   #closed = false;
 
   constructor(
@@ -71,7 +72,7 @@ export class Room implements Table {
   proceed(command: RoomCommand, unattended: Grant[] | undefined, key?: string): Commit {
     const pause = openExchange(this.state)?.pause;
     if (this.parts.settings.config.paused && command.type === 'resume') {
-      throw new Refusal('Everything is paused. Lift that in the tray, or with: roundtable config set paused false');
+      throw new Refusal('Everything is paused. Lift that in the tray, or with: roundtable resume');
     }
     const commit = this.commit([command], key);
     if (commit.entries.length === 0) return commit;
@@ -80,6 +81,16 @@ export class Room implements Table {
     const raised = pause?.cause === 'daily-budget' && raiseDailyBudget(this.parts);
     if (raised) this.notify(`The budget for all rooms is now ${formatDollars(raised)}, for today only.`);
     return commit;
+  }
+
+  /** Follows the pause of everything. An engine that only changed the setting is about to end, so it resumes nothing. */
+  hold(held: boolean): void {
+    try {
+      if (held) this.commit([{ type: 'pause', pause: HELD }]);
+      else if (this.#attended && openExchange(this.state)?.pause?.cause === 'held') this.commit([{ type: 'resume' }]);
+    } catch {
+      // The disk is full. `admit` holds the next request all the same, and Continue still lifts the pause.
+    }
   }
 
   notify(text: string, to?: string[]): void {
@@ -127,7 +138,7 @@ export class Room implements Table {
 
   /** Returns the reminders that are due, now and from now on. */
   watchReminders(): void {
-    this.#watchesReminders = true;
+    this.#attended = true;
     clearTimeout(this.#reminderTimer);
     const dueAt = Math.min(...this.state.scheduled.map((reminder) => reminder.dueAt));
     if (dueAt === Number.POSITIVE_INFINITY || this.#closed) return;
@@ -187,7 +198,7 @@ export class Room implements Table {
       if (entry.kind === 'closed') this.#checkpoint(entry.exchange);
     }
     for (const driver of this.#drivers.values()) driver.sync();
-    if (this.#watchesReminders) this.watchReminders();
+    if (this.#attended) this.watchReminders();
     for (const entry of entries.filter(isLine)) parts.emit({ type: 'line', room: id, line: toLine(parts, id, entry) });
     this.#announce();
   }

@@ -4,9 +4,7 @@ import { Refusal } from '../contract/refusal.ts';
 import type { RoomSummary } from '../contract/rooms.ts';
 import type { RequestRow } from '../contract/usage.ts';
 import type { RoomCommand } from '../room/kernel.ts';
-import { openExchange } from '../room/state.ts';
 import { deleteRoom, listRooms } from '../store/journal.ts';
-import { HELD } from './allowance.ts';
 import { isLine, toLine } from './lines.ts';
 import { Room, type RoomParts } from './room.ts';
 
@@ -33,7 +31,7 @@ export class Rooms {
         const wasPaused = paused;
         ({ paused } = parts.settings.config);
         for (const room of this.#open.values()) {
-          if (paused !== wasPaused) hold(room, paused);
+          if (paused !== wasPaused) room.hold(paused);
           room.seatChanged();
         }
       }),
@@ -115,9 +113,4 @@ export class Rooms {
       }
     }
   }
-}
-
-function hold(room: Room, held: boolean): void {
-  if (held) room.commit([{ type: 'pause', pause: HELD }]);
-  else if (openExchange(room.state)?.pause?.cause === 'held') room.commit([{ type: 'resume' }]);
 }

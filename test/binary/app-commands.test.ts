@@ -67,6 +67,7 @@ test('pause --all holds new work until resume', async () => {
     stderr: expect.stringContaining('roundtable resume, then'),
   });
   await ok('resume');
+  expect((await ok('log', 'zoo')).stdout).not.toContain('closed while');
   expect((await ok('run', '--room', 'zoo')).stdout).toContain('A quokka.');
 });
 
