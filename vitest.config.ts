@@ -14,6 +14,8 @@ const tier = (name: string, seconds: number, options: object = {}) => ({
 /** For tests of the built app, each of which wants the machine to itself. */
 const whole = { globalSetup: 'test/support/build-all.ts', fileParallelism: false };
 const patient = { expect: { poll: { timeout: 20_000 } } };
+/** Playwright's inspector now and then loses a call into Electron's main process. No other failure is tried again. */
+const retry = { count: 2, condition: /Resulting promise was garbage collected/ };
 const inBrowser = ['test/desktop/**/*.browser.test.ts'];
 
 export default defineConfig({
@@ -23,7 +25,7 @@ export default defineConfig({
     projects: [
       tier('unit', 20),
       tier('binary', 60, { ...patient, globalSetup: 'test/support/build-main.ts' }),
-      tier('desktop', 120, { ...whole, ...patient, exclude: inBrowser }),
+      tier('desktop', 120, { ...whole, ...patient, retry, exclude: inBrowser }),
       tier('browser', 120, { ...whole, ...patient, include: inBrowser }),
       // The rest run only when asked for.
       tier('live', 600, whole),

@@ -1,4 +1,5 @@
-import { mkdirSync, mkdtempSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { mkdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { type AgentDraft, sameName } from '../../contract/agent.ts';
 import type { Handlers } from '../../contract/command.ts';
@@ -33,9 +34,10 @@ export function roomHandlers({ home, rooms, settings, codex, demo }: Services): 
     return name;
   }
 
-  function scratchFolder(prefix: string): string {
-    mkdirSync(join(home, 'scratch'), { recursive: true });
-    return mkdtempSync(join(home, 'scratch', `${prefix}-`));
+  function scratchFolder(name: string): string {
+    const folder = join(home, 'scratch', randomUUID().slice(0, 8), name);
+    mkdirSync(folder, { recursive: true });
+    return folder;
   }
 
   /** A new agent takes after the saved one of its name, and its model must be one that the proxy can reach. */
@@ -74,11 +76,11 @@ export function roomHandlers({ home, rooms, settings, codex, demo }: Services): 
       const seats = (agents?.length ? agents : requireTeam(settings.config, team).agents).map(complete);
       if (name) requireFreeName(name);
       const stem = (folder && basename(folder).slice(0, 100).trim()) || 'New room';
-      return create({ name: name ?? freeName(stem), workspace: folder ?? scratchFolder('room') }, seats);
+      return create({ name: name ?? freeName(stem), workspace: folder ?? scratchFolder('scratch') }, seats);
     },
 
     async 'room.demo'() {
-      const workspace = scratchFolder('demo');
+      const workspace = scratchFolder('cart');
       const { agents, message } = await demo.prepare(workspace);
       return { room: create({ name: freeName('Scripted demo'), workspace, demo: true }, agents), message };
     },
