@@ -50,6 +50,21 @@ function writeBytecode(file) {
   writeFileSync(`${file}.bytecode`, script.createCachedData());
 }
 
+/** Marks what the contract declares as pure, so that the page takes a constant from it without zod and each schema. */
+const pureContract = {
+  name: 'pure-contract',
+  enforce: 'post',
+  transform(code, id) {
+    if (!id.includes('/main/contract/')) return;
+    const declarations = this.parse(code).body.flatMap((node) => (node.declaration ?? node).declarations ?? []);
+    return declarations.reduceRight((text, { init }) => {
+      if (!init || init.type === 'Literal' || init.type === 'ArrowFunctionExpression') return text;
+      const { start, end } = init;
+      return `${text.slice(0, start)}/* @__PURE__ */ (() => (${text.slice(start, end)}))()${text.slice(end)}`;
+    }, code);
+  },
+};
+
 const halves = {
   async main() {
     for (const name of existsSync(dist) ? readdirSync(dist) : []) {
@@ -70,7 +85,7 @@ const halves = {
       ...common,
       root: join(root, 'renderer'),
       base: './',
-      plugins: [react()],
+      plugins: [react(), pureContract],
       build: {
         outDir: join(dist, 'renderer'),
         emptyOutDir: true,

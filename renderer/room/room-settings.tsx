@@ -1,6 +1,5 @@
 import { useState } from 'react';
-import type { RoomSettings } from '../../main/contract/journal.ts';
-import { Grant } from '../../main/contract/journal.ts';
+import type { Grant, RoomSettings } from '../../main/contract/journal.ts';
 import type { RoomView } from '../../main/contract/rooms.ts';
 import type { Closable } from '../dialogs.tsx';
 import { Dialog } from '../ui/dialog.tsx';
@@ -80,7 +79,7 @@ export function RoomSettingsDialog({ room, onClose }: Closable & { room: RoomVie
         />
       </Field>
       <Group label="Allowed without asking">
-        {Grant.options.map((grant) => (
+        {(Object.keys(GRANTS) as Grant[]).map((grant) => (
           <Switch
             key={grant}
             label={`Seats may ${GRANTS[grant]}`}

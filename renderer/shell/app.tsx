@@ -4,6 +4,7 @@ import { OpenDialog } from '../dialogs.tsx';
 import { focusComposer } from '../drafts.ts';
 import { engine, host, useQuery } from '../engine.ts';
 import { closeOverlay, showRoom, useNavigation, useSidebarShown } from '../navigation.ts';
+import { RoomScreen } from '../room/room-screen.tsx';
 import { loadRooms, useRooms } from '../rooms.ts';
 import { Boundary } from '../ui/boundary.tsx';
 import { Button } from '../ui/button.tsx';
@@ -20,17 +21,18 @@ import { WaitingRoom } from './waiting-room.tsx';
 
 const SCREENS = {
   welcome: lazy(async () => (await import('../welcome/welcome-screen.tsx')).WelcomeScreen),
-  room: lazy(async () => (await import('../room/room-screen.tsx')).RoomScreen),
+  room: RoomScreen,
   usage: lazy(async () => (await import('../usage/usage-screen.tsx')).UsageScreen),
   models: lazy(async () => (await import('../models/models-screen.tsx')).ModelsScreen),
   delegation: lazy(async () => (await import('../delegation/delegation-screen.tsx')).DelegationScreen),
   settings: lazy(async () => (await import('../settings/settings-screen.tsx')).SettingsScreen),
 };
 
-/** The first screen loads beside the room list. The room and the palette follow, as both must take keys at once. */
+/** The first screen loads beside the room list. The palette follows, as it must take keys at once. */
 export async function preloadScreens(): Promise<void> {
-  await SCREENS[useNavigation.getState().screen].preload();
-  setTimeout(() => Promise.all([SCREENS.room.preload(), Palette.preload()]), 500);
+  const { screen } = useNavigation.getState();
+  if (screen !== 'room') await SCREENS[screen].preload();
+  setTimeout(Palette.preload, 500);
 }
 
 function obey(action: HostAction) {
