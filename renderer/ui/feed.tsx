@@ -1,11 +1,22 @@
 import { ArrowDown } from 'lucide-react';
-import { type ReactNode, type Ref, useEffect, useImperativeHandle, useRef, useState } from 'react';
+import {
+  type ReactNode,
+  type Ref,
+  useCallback,
+  useEffect,
+  useImperativeHandle,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from 'react';
 import { type ContextProp, Virtuoso, type VirtuosoHandle } from 'react-virtuoso';
 import { Button } from './button.tsx';
 import styles from './feed.module.css';
 
 const NEAR_BOTTOM = 8;
 const MOST_KEPT = 1_000;
+/** Up to so many items are drawn at once. To open at the end of more, Virtuoso shows nothing for a dozen frames. */
+export const SCREENFUL = 16;
 /** Virtuoso counts down from here as older items are put in front. */
 const FIRST_INDEX = 1e9;
 
@@ -51,7 +62,17 @@ export function Feed<Item>({ ref, items, keyOf, following, onFollow, ...props }:
   const [endInView, setEndInView] = useState(true);
   const firstIndex = useFirstIndex(items, keyOf);
   const indexOf = (key?: number) => items.findIndex((item) => keyOf(item) === key);
-  const [start] = useState(() => indexOf(props.startAt));
+  const [opening] = useState(() => {
+    const index = indexOf(props.startAt);
+    if (index >= 0) return { initialTopMostItemIndex: { index, align: 'start' } } as const;
+    if (following && items.length <= SCREENFUL) return { initialItemCount: items.length };
+    return { initialTopMostItemIndex: { index: 'LAST', align: 'end' } } as const;
+  });
+
+  // Virtuoso's own `scrollerRef` comes after the first frame, which would show the top of the list.
+  const findScroller = useCallback((feed: HTMLElement | null) => {
+    scroller.current = feed?.firstElementChild as HTMLElement | null;
+  }, []);
 
   function keepToEnd() {
     if (last.current.following) scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
@@ -70,7 +91,7 @@ export function Feed<Item>({ ref, items, keyOf, following, onFollow, ...props }:
     focus: () => scroller.current?.focus(),
   }));
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     last.current.following = following;
     keepToEnd();
     const observer = new ResizeObserver(keepToEnd);
@@ -103,12 +124,9 @@ export function Feed<Item>({ ref, items, keyOf, following, onFollow, ...props }:
   }
 
   return (
-    <div className={styles.feed}>
+    <div ref={findScroller} className={styles.feed}>
       <Virtuoso
         ref={list}
-        scrollerRef={(element) => {
-          scroller.current = element as HTMLElement | null;
-        }}
         role={props.role}
         aria-label={props.label}
         aria-live="off"
@@ -120,7 +138,7 @@ export function Feed<Item>({ ref, items, keyOf, following, onFollow, ...props }:
         computeItemKey={(_, item) => keyOf(item)}
         itemContent={(_, item) => props.children(item)}
         firstItemIndex={firstIndex}
-        initialTopMostItemIndex={start < 0 ? { index: 'LAST', align: 'end' } : { index: start, align: 'start' }}
+        {...opening}
         increaseViewportBy={400}
         startReached={props.loadOlder}
         endReached={props.loadNewer}
@@ -131,7 +149,7 @@ export function Feed<Item>({ ref, items, keyOf, following, onFollow, ...props }:
         onWheel={touch}
         onTouchMove={touch}
         onKeyDown={touch}
-        onPointerDown={touch}
+        onPointerDown={(event) => event.target === event.currentTarget && touch(event)}
       />
       {!following && (!endInView || props.loadNewer) && (
         <Button icon={ArrowDown} className={styles.jump} onClick={props.onJumpToLatest}>

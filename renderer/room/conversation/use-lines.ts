@@ -4,6 +4,7 @@ import { messageOf } from '../../../main/contract/refusal.ts';
 import type { Line } from '../../../main/contract/rooms.ts';
 import { engine, useEventBatches } from '../../engine.ts';
 import { mergeSorted } from '../../merge-sorted.ts';
+import { SCREENFUL } from '../../ui/feed.tsx';
 import { attempt } from '../../ui/toast.tsx';
 
 const PAGE = 100;
@@ -24,11 +25,12 @@ interface Stretch {
 export const seqOf = ({ seq }: Line): number => seq;
 
 async function loadAround(room: string, seq: number | undefined): Promise<Stretch> {
-  const before = await engine.call('room.lines', { room, before: seq, limit: PAGE });
+  const limit = seq === undefined ? SCREENFUL : PAGE;
+  const before = await engine.call('room.lines', { room, before: seq, limit });
   const after = seq === undefined ? [] : await engine.call('room.lines', { room, after: seq - 1, limit: PAGE });
   return {
     lines: [...before, ...after],
-    older: before.length === PAGE,
+    older: before.length === limit,
     newer: after.length === PAGE,
     previews: new Map(),
   };
