@@ -2,12 +2,13 @@ import { useEffect, useState } from 'react';
 
 /** The time, renewed every `everyMs`; it stands still while that is false. */
 export function useNow(everyMs: number | false): number {
-  const [, tick] = useState(0);
+  const [ticks, tick] = useState(0);
   useEffect(() => {
     if (!everyMs) return;
-    const timer = setInterval(() => tick(Date.now()), everyMs);
-    return () => clearInterval(timer);
-  }, [everyMs]);
+    // On the clock's beat, so that all that show the time change in one frame.
+    const timer = setTimeout(() => tick(ticks + 1), everyMs - (Date.now() % everyMs));
+    return () => clearTimeout(timer);
+  }, [everyMs, ticks]);
   return Date.now();
 }
 

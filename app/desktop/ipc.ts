@@ -1,6 +1,6 @@
 import { realpath, stat } from 'node:fs/promises';
 import { extname } from 'node:path';
-import { type IpcMainEvent, type IpcMainInvokeEvent, ipcMain, shell } from 'electron';
+import { type IpcMainEvent, type IpcMainInvokeEvent, ipcMain, type MessagePortMain, shell } from 'electron';
 import type { Api } from '../../main/contract/api.ts';
 import { answerCalls } from '../../main/contract/wire.ts';
 import { type MainWindow, PAGE } from './window.ts';
@@ -15,6 +15,25 @@ async function openPath(link: string): Promise<void> {
   const isInert = info.isDirectory() ? extname(path) === '' : INERT.test(extname(path)) && (info.mode & 0o111) === 0;
   const problem = isInert ? await shell.openPath(path) : 'not inert';
   if (problem) shell.showItemInFolder(path);
+}
+
+const STREAMED = /^\{"event":\{"type":"(preview|step\.delta)"/;
+const HOLD_MS = 50;
+
+/** Each message wakes the page, so streamed text waits a moment for more. Any other frame takes it along, in order. */
+function batching(port: MessagePortMain): (frame: string) => void {
+  const frames: string[] = [];
+  let timer: NodeJS.Timeout | undefined;
+  function flush() {
+    clearTimeout(timer);
+    timer = undefined;
+    port.postMessage(frames.splice(0));
+  }
+  return (frame) => {
+    frames.push(frame);
+    if (STREAMED.test(frame)) timer ??= setTimeout(flush, HOLD_MS);
+    else flush();
+  };
 }
 
 /** The main process's side of the preload. It hears only the top frame of our own page in our own window. */
@@ -32,7 +51,7 @@ export function answerWindow(window: MainWindow, api: Api): void {
 
   on('connect', ({ ports: [port] }) => {
     if (!port) return;
-    const answerer = answerCalls(api, (frame) => port.postMessage(frame));
+    const answerer = answerCalls(api, batching(port));
     port.on('message', ({ data }) => answerer.receive(data));
     port.on('close', answerer.close);
     port.start();

@@ -5,7 +5,9 @@ const bridge: Bridge<File> = {
   connect(receive) {
     // A port dies with its page, so an answer can never reach the page that replaces it.
     const { port1, port2 } = new MessageChannel();
-    port1.addEventListener('message', (event) => receive((event as MessageEvent).data));
+    port1.addEventListener('message', (event) => {
+      for (const frame of (event as MessageEvent).data) receive(frame);
+    });
     port1.start();
     ipcRenderer.postMessage('connect', null, [port2 as never]);
     return (frame) => port1.postMessage(frame);

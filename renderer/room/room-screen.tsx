@@ -11,7 +11,11 @@ import { Conversation } from './conversation/conversation.tsx';
 import { RoomHeader } from './room-header.tsx';
 import styles from './room-screen.module.css';
 import { SeatChips } from './seats/seat-chips.tsx';
+import { isWorking } from './seats/seat-state.tsx';
 import { Table } from './table.ts';
+
+/** With more seats at work than this, the room's spinners give way to dots. */
+const CROWD = 3;
 
 export function RoomScreen() {
   const room = useRooms(({ view }) => view);
@@ -20,7 +24,7 @@ export function RoomScreen() {
   if (!room) return error ? <Failed error={error} retry={loadRooms} /> : <Skeleton />;
   return (
     <TableOf key={room.id} room={room}>
-      <div className={styles.screen}>
+      <div className={styles.screen} data-crowded={room.seats.filter(isWorking).length > CROWD}>
         <div className={styles.room}>
           <RoomHeader room={room} />
           <SeatChips room={room} />
