@@ -86,7 +86,8 @@ export function Feed<Item>({ ref, items, keyOf, following, onFollow, ...props }:
   useImperativeHandle(ref, () => ({
     reveal(key) {
       follow(false);
-      list.current?.scrollIntoView({ index: indexOf(key) });
+      // If items were just put in front, Virtuoso scrolls by their height over the next two frames.
+      requestAnimationFrame(() => requestAnimationFrame(() => list.current?.scrollIntoView({ index: indexOf(key) })));
     },
     focus: () => scroller.current?.focus(),
   }));
