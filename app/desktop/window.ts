@@ -17,10 +17,9 @@ export function registerScheme(): void {
 }
 
 export function prepareSession(): void {
-  // Its successor, `protocol.handle`, would load all of Node's fetch before the first byte of the page.
-  protocol.registerBufferProtocol(SCHEME, async ({ url }, answer) => {
-    const { status, headers, body } = await readPage(new URL(url).pathname);
-    answer({ statusCode: status, headers, data: Buffer.from(body) });
+  protocol.handle(SCHEME, async ({ url }) => {
+    const { body, ...init } = await readPage(new URL(url).pathname);
+    return new Response(body, init);
   });
   const isAllowed = (permission: string) => permission === 'clipboard-sanitized-write';
   session.defaultSession.setPermissionCheckHandler((_page, permission) => isAllowed(permission));
