@@ -7,6 +7,7 @@ import { seatKeys } from '../proxy/policy/codex-config.ts';
 import type { Settings } from '../settings/settings.ts';
 import type { AppServer } from './app-server.ts';
 import { seatCatalog } from './catalog.ts';
+import { withoutTrustStore } from './environment.ts';
 import type { ThreadStartParams } from './generated/protocol.ts';
 import { type Place, paths } from './paths.ts';
 import { digest, type Probe, probe, seatBinary } from './probe.ts';
@@ -148,12 +149,20 @@ export class Codex {
     linkSignIn(place, signIn);
     // Files of an earlier run can go, but a thread that is about to start may name one of this run's.
     if (!this.#catalogs) rmSync(this.#paths.catalogs, { recursive: true, force: true });
-    const server = await startSealed(place, binary, this.#paths.codexHome, {
+    const { codexHome } = this.#paths;
+    const config = {
       model_provider: PROVIDER,
       model_catalog_json: this.#catalogFile(binary),
       // The driver's retries are the only ones.
       model_providers: { [PROVIDER]: { ...providerAt(url, signedIn), request_max_retries: 0, stream_max_retries: 0 } },
-    });
+    };
+    const server = await startSealed(
+      place,
+      binary,
+      codexHome,
+      config,
+      signedIn ? {} : await withoutTrustStore(codexHome),
+    );
     return { server, binary, signedIn };
   }
 

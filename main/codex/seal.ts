@@ -44,9 +44,17 @@ const sealedConfig = (features: string[]) => ({
 });
 
 /** Starts an app-server on `codexHome`, whose config.toml becomes the seal plus `config`. */
-export async function startSealed(place: Place, binary: Probe, codexHome: string, config: object): Promise<AppServer> {
+export async function startSealed(
+  place: Place,
+  binary: Probe,
+  codexHome: string,
+  config: object,
+  env: NodeJS.ProcessEnv = {},
+): Promise<AppServer> {
   const { userHome, cwd } = paths(place);
-  for (const folder of [codexHome, userHome, cwd]) await mkdir(folder, { recursive: true, mode: 0o700 });
+  // Codex watches for these to appear. While they are missing, its every write to its home wakes that watcher.
+  const skills = [join(codexHome, 'skills'), join(userHome, '.agents', 'skills')];
+  for (const folder of [...skills, cwd]) await mkdir(folder, { recursive: true, mode: 0o700 });
   const toml = stringify({
     ...sealedConfig(binary.features),
     chatgpt_base_url: place.env.CODEX_APP_SERVER_CHATGPT_BASE_URL,
@@ -62,7 +70,7 @@ export async function startSealed(place: Place, binary: Probe, codexHome: string
       command: binary.path,
       args,
       cwd,
-      env: sealedEnvironment(place.env, codexHome, userHome),
+      env: { ...sealedEnvironment(place.env, codexHome, userHome), ...env },
     });
   } catch (error) {
     const rejected = messageOf(error).match(/config\.toml:\d+:\d+: (.*)/)?.[1];
