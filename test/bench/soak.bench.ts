@@ -109,7 +109,9 @@ test('memory after 2,000 exchanges, against after 200', async () => {
   });
   cleanUp(() => provider.close());
   const served = await startServed(
-    makeSandbox({ config: { providers: { p: { ...provider.config, contextWindow: 32_000 } } } }),
+    makeSandbox({
+      config: { budgets: { dailyCost: 1_000 }, providers: { p: { ...provider.config, contextWindow: 32_000 } } },
+    }),
   );
   const room = await served.createRoom([{ name: 'lead' }]);
   const samples = [];
