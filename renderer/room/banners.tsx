@@ -128,7 +128,8 @@ function PauseBanner({ room, pause: { cause, reason, resetsAt } }: { room: RoomV
         </>
       }
     >
-      {reason} {resetsAt !== undefined && `It resets at ${formatClock(resetsAt)}.`}
+      {reason} {resetsAt !== undefined && `It resets at ${formatClock(resetsAt)}. `}
+      {room.busy && 'What is under way finishes first; Stop cuts it.'}
     </Notice>
   );
 }
