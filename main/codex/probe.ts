@@ -1,5 +1,4 @@
 import { execFile } from 'node:child_process';
-import { createHash } from 'node:crypto';
 import { mkdir, readFile, realpath, stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
@@ -7,6 +6,7 @@ import which from 'which';
 import writeFileAtomic from 'write-file-atomic';
 import type { CodexBinary } from '../contract/codex.ts';
 import { messageOf, Refusal } from '../contract/refusal.ts';
+import { hashOf } from '../store/hash.ts';
 import { bundled, vendored } from './binary.ts';
 import type { CatalogEntry } from './catalog.ts';
 import { sealedEnvironment } from './environment.ts';
@@ -28,7 +28,7 @@ export interface Probe extends CodexBinary {
   models: CatalogEntry[];
 }
 
-export const digest = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 16);
+export const digest = (text: string): string => hashOf(text).slice(0, 16);
 
 function configured(env: NodeJS.ProcessEnv, codexPath: string | undefined): Choice | undefined {
   if (codexPath?.trim()) return { path: codexPath.trim(), source: 'codexPath' };

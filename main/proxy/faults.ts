@@ -1,9 +1,11 @@
 /// <reference lib="es2024.string" />
+
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Model } from '../contract/config.ts';
 import type { Failure } from '../contract/failure.ts';
+import { isObject } from '../contract/objects.ts';
 import { messageOf, Refusal } from '../contract/refusal.ts';
-import { isObject, type Json, parseObject } from './policy/wire.ts';
+import { type Json, parseObject } from './policy/wire.ts';
 
 interface Kind {
   class: Failure['class'];

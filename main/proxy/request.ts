@@ -1,5 +1,6 @@
+import { isObject } from '../contract/objects.ts';
 import { messageOf, Refusal } from '../contract/refusal.ts';
-import { isObject, type Json } from './policy/wire.ts';
+import type { Json } from './policy/wire.ts';
 import { type Parsed, parseVerbatim } from './verbatim.ts';
 
 // The Responses API as Codex speaks it, which is ahead of OpenAI's published types.

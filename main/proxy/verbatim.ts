@@ -1,9 +1,11 @@
 // Most of a long request is text that the proxy only carries: tool output and earlier messages. Decoding, parsing,
 // escaping and encoding it again costs more than all else together. So those strings stay the bytes that they came
 // as; a short mark stands in for each during translation, and the bytes are put back in the provider's request.
+
 import { isUtf8 } from 'node:buffer';
 import { randomUUID } from 'node:crypto';
-import { isObject, type Json, objectsIn } from './policy/wire.ts';
+import { isObject } from '../contract/objects.ts';
+import { type Json, objectsIn } from './policy/wire.ts';
 
 /** Encloses the number of a lifted string. No caller can know it. */
 const MARK = randomUUID().replaceAll('-', '').slice(-16);

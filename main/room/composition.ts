@@ -1,11 +1,9 @@
 import { type Agent, type AgentDraft, MAX_SEATS } from '../contract/agent.ts';
 import type { EntryBody, RoomSettings } from '../contract/journal.ts';
+import { defined } from '../contract/objects.ts';
 import { Refusal } from '../contract/refusal.ts';
 import { watchers } from './attention.ts';
 import { findMember, type RoomState, requireActivation, requireMember, roster } from './state.ts';
-
-const defined = <Value extends object>(value: Value) =>
-  Object.fromEntries(Object.entries(value).filter(([, field]) => field !== undefined)) as Value;
 
 const alike = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
 

@@ -2,8 +2,9 @@ import { readFileSync, statSync } from 'node:fs';
 import type { z } from 'zod';
 import { Budgets } from '../contract/budgets.ts';
 import { Config, FORMAT_VERSION, Provider } from '../contract/config.ts';
+import { isObject } from '../contract/objects.ts';
 import { messageOf, Refusal } from '../contract/refusal.ts';
-import { isObject, type JsonObject, type JsonText } from './json-text.ts';
+import type { JsonObject, JsonText } from './json-text.ts';
 
 const MAX_BYTES = 8 * 2 ** 20;
 

@@ -6,6 +6,7 @@ import {
   parseTree,
   printParseErrorCode,
 } from 'jsonc-parser';
+import { isObject } from '../contract/objects.ts';
 import { Refusal } from '../contract/refusal.ts';
 import { editMember, eolOf } from './json-edit.ts';
 
@@ -13,9 +14,6 @@ import { editMember, eolOf } from './json-edit.ts';
 // since the value may be a key.
 
 export type JsonObject = Record<string, unknown>;
-
-export const isObject = (value: unknown): value is JsonObject =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 const BOM = '\uFEFF';
 

@@ -1,4 +1,4 @@
-import { isObject } from './json-text.ts';
+import { isObject } from '../contract/objects.ts';
 import { storageOf } from './secrets.ts';
 
 /** Stands where a secret was. */

@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
 import { mkdir, readFile } from 'node:fs/promises';
 import { extname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { MAX_IMAGE_BYTES } from '../contract/journal.ts';
 import { Refusal } from '../contract/refusal.ts';
+import { hashOf } from './hash.ts';
 import { imageTypeOf } from './image-type.ts';
 
 /** Attached images and those that tools returned, as files named by their content. */
@@ -21,7 +21,7 @@ export class Images {
     const bytes = Buffer.from(base64, 'base64');
     const type = imageTypeOf(bytes);
     if (!type) throw new Refusal(`${name} is not a PNG, JPEG, GIF or WebP image. Convert it to one of those.`);
-    const id = `${createHash('sha256').update(bytes).digest('hex')}.${type}`;
+    const id = `${hashOf(bytes)}.${type}`;
     await mkdir(this.#folder, { recursive: true });
     await writeFileAtomic(this.path(id), bytes);
     return id;

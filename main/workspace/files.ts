@@ -2,10 +2,11 @@ import { accessSync, chmodSync, constants, mkdirSync, readFileSync, rmdirSync, u
 import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { messageOf, Refusal } from '../contract/refusal.ts';
+import { hashOf } from '../store/hash.ts';
 import { type Fence, isInGit, type Place } from './fence.ts';
 import { FILE_BYTES, firstThatFit, MIB, TRACE_BYTES } from './limits.ts';
 import { statOf } from './paths.ts';
-import { decode, hashOf } from './text.ts';
+import { decode } from './text.ts';
 import type { ToolContext, ToolResult } from './tool.ts';
 import type { Author, Checkpoints } from './undo/checkpoints.ts';
 

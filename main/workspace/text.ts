@@ -1,7 +1,4 @@
-import { createHash } from 'node:crypto';
 import { Refusal } from '../contract/refusal.ts';
-
-export const hashOf = (bytes: Buffer | string): string => createHash('sha256').update(bytes).digest('hex');
 
 const isUtf16 = (bytes: Buffer) => bytes[0] === 0xff && bytes[1] === 0xfe;
 

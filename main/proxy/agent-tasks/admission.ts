@@ -1,6 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
+import { isObject } from '../../contract/objects.ts';
 import { Refusal } from '../../contract/refusal.ts';
-import { isObject, parseObject } from '../policy/wire.ts';
+import { parseObject } from '../policy/wire.ts';
 
 const ISSUER = 'https://auth.openai.com';
 const AUDIENCE = 'https://api.openai.com/v1';

@@ -1,7 +1,8 @@
 import type { Api, Input } from '../../contract/api.ts';
 import { CAPS, type Delegation, MAX_ROSTER, PROACTIVE_HINT, pollMsOf } from '../../contract/delegation.ts';
+import { isObject } from '../../contract/objects.ts';
 import { Refusal } from '../../contract/refusal.ts';
-import { isObject, type Json } from '../policy/wire.ts';
+import type { Json } from '../policy/wire.ts';
 
 // opencodex's management API: each route is a renaming of `delegation.get` and `delegation.update`.
 

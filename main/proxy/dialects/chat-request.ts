@@ -1,4 +1,5 @@
 import type { ChatCompletionContentPart, ChatCompletionMessageParam } from 'openai/resources/chat/completions';
+import { hashOf } from '../../store/hash.ts';
 import {
   type Block,
   type Call,
@@ -9,7 +10,6 @@ import {
   textOf,
 } from '../translate/conversation.ts';
 import { geminiSchema } from '../translate/schema.ts';
-import { digest } from '../translate/toolbox.ts';
 import { type Quirks, quirksOf } from './chat-vendors.ts';
 import { bearer, endpoint, type Prompt, type WireRequest } from './dialect.ts';
 import { FOREIGN_SIGNATURE } from './google.ts';
@@ -34,7 +34,7 @@ const userMessage = (parts: Part[]): Message => ({
 });
 
 const idOf = ({ id }: Call, { mistral }: Quirks) =>
-  mistral && !/^[a-z\d]{9}$/i.test(id) ? digest(id).slice(0, 9) : id;
+  mistral && !/^[a-z\d]{9}$/i.test(id) ? hashOf(id).slice(0, 9) : id;
 
 function assistantMessage(blocks: Block<ChatState>[], calls: Call[], quirks: Quirks): Message {
   const reasoning: { reasoning_content?: string; reasoning?: string; reasoning_details?: object[] } = {};

@@ -1,12 +1,13 @@
 // OpenAI's own Responses API, on its platform, on Azure or behind a ChatGPT sign-in. It is the wire that Codex
 // speaks, so requests and events pass through, less whatever another provider left in the history.
+
 import type { IncomingHttpHeaders } from 'node:http';
+import { hashOf } from '../../store/hash.ts';
 import { frameOf } from '../channel.ts';
 import { Fault } from '../faults.ts';
 import type { Content, Item, ResponsesRequest } from '../request.ts';
 import { NO_RESULT, NO_VISION } from '../translate/conversation.ts';
 import { isLabelled, label, unlabel } from '../translate/origin.ts';
-import { digest } from '../translate/toolbox.ts';
 import { type Answer, bearer, type Dialect, endedEarly, endpoint, type Order, type WireRequest } from './dialect.ts';
 import { endingOf, responsesUrl, type StreamEvent } from './responses.ts';
 
@@ -42,7 +43,7 @@ function ownItem(item: Item, { model }: Order): Item | undefined {
   const plainTask = type === 'agent_message' && !model.chatgpt && !JSON.stringify(item).includes('"encrypted_content"');
   const own = plainTask ? { type: 'message', role: 'user', content: item.content } : { ...item };
   if (!own.id?.startsWith(ID_PREFIXES[type] ?? '') || own.id.length > 64) own.id = undefined;
-  if (call_id && call_id.length > 64) own.call_id = digest(call_id);
+  if (call_id && call_id.length > 64) own.call_id = hashOf(call_id);
   if (CALLS.includes(type)) own.name = own.name?.replace(/[^\w-]/g, '_').slice(0, 64);
   return model.vision ? own : { ...own, content: withoutImages(own.content), output: withoutImages(own.output) };
 }

@@ -1,5 +1,6 @@
 import type { Config, Model } from '../../contract/config.ts';
 import type { DelegationSettings, Surface } from '../../contract/delegation.ts';
+import { defined } from '../../contract/objects.ts';
 import { entryOf } from './wire.ts';
 
 /** Dotted keys of Codex's config, with their values. */
@@ -7,11 +8,6 @@ export type CodexKeys = Record<string, string | number | boolean>;
 type Named = Pick<Model, 'id' | 'chatgpt'>;
 
 const V2 = 'features.multi_agent_v2';
-
-const defined = (keys: Record<string, CodexKeys[string] | undefined>): CodexKeys =>
-  Object.fromEntries(
-    Object.entries(keys).filter((entry): entry is [string, CodexKeys[string]] => entry[1] !== undefined),
-  );
 
 /** The surface that the settings choose for a model, or null where they leave it open. */
 export function chosenSurface(config: Config, { id, chatgpt }: Named): Surface | null {

@@ -1,8 +1,9 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Surface } from '../../contract/delegation.ts';
+import { isObject } from '../../contract/objects.ts';
 import type { RequestRow } from '../../contract/usage.ts';
 import { isUnreadable } from './ciphertext.ts';
-import { declaredTools, isObject, type Json, objectsIn, parseObject, type RequestBody, stringOf } from './wire.ts';
+import { declaredTools, type Json, objectsIn, parseObject, type RequestBody, stringOf } from './wire.ts';
 
 /** All that policy knows of a request. */
 export interface RequestFacts {

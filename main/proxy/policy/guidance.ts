@@ -1,9 +1,10 @@
 import type { Config, Model } from '../../contract/config.ts';
 import { GUIDANCE_VARIABLES, PROACTIVE_HINT } from '../../contract/delegation.ts';
+import { isObject } from '../../contract/objects.ts';
 import type { Catalog } from './decide.ts';
 import type { RequestFacts } from './facts.ts';
 import { rosterOf } from './roster.ts';
-import { editInput, inputText, isObject, type Json, objectsIn, type RequestBody } from './wire.ts';
+import { editInput, inputText, type Json, objectsIn, type RequestBody } from './wire.ts';
 
 const GUIDANCE_TAG = 'roundtable_subagent_guidance';
 /** Codex's own, for when a parent may delegate. */

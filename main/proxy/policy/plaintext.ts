@@ -1,5 +1,6 @@
+import { isObject } from '../../contract/objects.ts';
 import { Refusal } from '../../contract/refusal.ts';
-import { COLLABORATION, editInput, isObject, type Json, MESSAGE_TOOLS, objectsIn, type RequestBody } from './wire.ts';
+import { COLLABORATION, editInput, type Json, MESSAGE_TOOLS, objectsIn, type RequestBody } from './wire.ts';
 
 // ChatGPT encrypts the `message` of three tools in the `collaboration` namespace, and reserves their names and schemas.
 // Under other names they are ordinary tools, whose arguments come back as plain text.

@@ -1,10 +1,11 @@
 import type { Config } from '../../contract/config.ts';
+import { isObject } from '../../contract/objects.ts';
 import { makeReadable } from './ciphertext.ts';
 import { type Attempt, type Catalog, readsCiphertext } from './decide.ts';
 import type { RequestFacts } from './facts.ts';
 import { guide } from './guidance.ts';
 import { aliasCollaboration, restoreCollaboration } from './plaintext.ts';
-import { entryOf, isObject, type Json, MESSAGE_TOOLS, objectsIn, parseObject, type RequestBody } from './wire.ts';
+import { entryOf, type Json, MESSAGE_TOOLS, objectsIn, parseObject, type RequestBody } from './wire.ts';
 
 /** Edits an event, an item or a whole response in place, on its way to Codex. It may throw a `Refusal`. */
 export type Amend = (payload: object) => void;

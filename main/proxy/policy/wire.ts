@@ -1,4 +1,5 @@
 import type { Surface } from '../../contract/delegation.ts';
+import { isObject } from '../../contract/objects.ts';
 
 /** JSON as a caller sent it: nothing about its shape is known yet. */
 export type Json = Record<string, unknown>;
@@ -18,9 +19,6 @@ export const COLLABORATION = { v1: 'multi_agent_v1', v2: 'collaboration' } as co
 
 /** The v2 tools whose `message` ChatGPT encrypts. */
 export const MESSAGE_TOOLS: readonly unknown[] = ['spawn_agent', 'send_message', 'followup_task'];
-
-export const isObject = (value: unknown): value is Json =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 export const objectsIn = (list: unknown): Json[] => (Array.isArray(list) ? list.filter(isObject) : []);
 

@@ -1,8 +1,9 @@
 import type { Model } from '../../contract/config.ts';
+import { hashOf } from '../../store/hash.ts';
 import { type Json, parseObject } from '../policy/wire.ts';
 import type { Content, ContentPart, Item, ResponsesRequest } from '../request.ts';
 import { unlabel } from './origin.ts';
-import { digest, type Toolbox } from './toolbox.ts';
+import type { Toolbox } from './toolbox.ts';
 
 export interface Text {
   type: 'text';
@@ -155,7 +156,7 @@ export function readConversation<State>(body: ResponsesRequest, toolbox: Toolbox
   function addCall(item: Item): void {
     const given = item.call_id ?? '';
     const id =
-      PLAIN_ID.test(given) && !callIds.has(given) ? given : `call_${digest(given + callIds.size).slice(0, 24)}`;
+      PLAIN_ID.test(given) && !callIds.has(given) ? given : `call_${hashOf(given + callIds.size).slice(0, 24)}`;
     const name = toolbox.aliasOf(item.name ?? 'tool_search', item.namespace);
     const call: Call = { type: 'call', id, name, ...argumentsOf(item), result: [textPart(NO_RESULT)] };
     callIds.add(id);

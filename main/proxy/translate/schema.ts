@@ -1,4 +1,5 @@
-import { isObject, type Json, objectsIn } from '../policy/wire.ts';
+import { isObject } from '../../contract/objects.ts';
+import { type Json, objectsIn } from '../policy/wire.ts';
 
 const SCHEMA_MAPS = ['properties', 'patternProperties'];
 const SCHEMA_HOLDERS = ['items', 'prefixItems', 'additionalProperties', 'anyOf', 'oneOf', 'allOf', 'not'];

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hashOf } from '../../store/hash.ts';
 import type { Json } from '../policy/wire.ts';
 import type { ResponsesRequest, ToolSpec } from '../request.ts';
 import { plainSchema } from './schema.ts';
@@ -28,8 +28,6 @@ export interface FunctionTool {
   description: string;
   schema: Json;
 }
-
-export const digest = (text: string): string => createHash('sha256').update(text).digest('hex');
 
 const keyOf = (name: string, namespace?: string) =>
   namespace && namespace !== OWN_NAMESPACE ? `${namespace}\0${name}` : name;
@@ -63,7 +61,7 @@ export class Toolbox {
     const joined = key.replace('\0', '__');
     if (PLAIN_NAME.test(joined) && !this.#identities.has(joined)) return joined;
     // The end of a name says more than its start.
-    return `t${digest(key).slice(0, 10)}_${joined.replace(/[^\w-]/g, '_').slice(-52)}`;
+    return `t${hashOf(key).slice(0, 10)}_${joined.replace(/[^\w-]/g, '_').slice(-52)}`;
   }
 
   /** Models drop a namespace, or join it with a dot. A name that fits no one tool is left for Codex to refuse. */

@@ -2,8 +2,8 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'smol-toml';
 import { bundled } from '../../codex/binary.ts';
+import { hashOf } from '../../store/hash.ts';
 import { statOf } from '../paths.ts';
-import { hashOf } from '../text.ts';
 import { inOrder, type Jail, type Rule } from './confinement.ts';
 import { SYSTEM_FOLDERS } from './toolchains.ts';
 

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Changes, ChangesEvent, FileDiff, Restoration } from '../../contract/changes.ts';
 import { Refusal } from '../../contract/refusal.ts';
+import { DAY_MS } from '../../contract/usage.ts';
 import type { Database } from '../../store/database.ts';
 import { type Fence, isInGit } from '../fence.ts';
 import { MIB } from '../limits.ts';
@@ -15,7 +16,6 @@ import { SnapshotStore, type Writer } from './snapshot-store.ts';
 import { Tracker } from './tracker.ts';
 
 const LIMITS = { ...SNAPSHOT_LIMITS, historyBytes: 1_024 * MIB };
-const DAY_MS = 24 * 3_600_000;
 const SNAPSHOT_LIFE_MS = 14 * DAY_MS;
 
 export interface CheckpointsOptions {

@@ -10,9 +10,9 @@ import {
 } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import { Refusal } from '../../contract/refusal.ts';
+import { hashOf } from '../../store/hash.ts';
 import { FILE_BYTES } from '../limits.ts';
 import { realPath, statOf } from '../paths.ts';
-import { hashOf } from '../text.ts';
 import type { Pace } from './pace.ts';
 
 /** What is at a path, as text that is equal where the content is: `kind mode size content`. Null for nothing. */
