@@ -51,6 +51,15 @@ const body = <Kind extends string, Shape extends z.ZodRawShape>(kind: Kind, shap
 const message = <Kind extends string, Shape extends z.ZodRawShape>(kind: Kind, shape: Shape) =>
   body(kind, { wakes: names, ...shape });
 
+/** A plain answer that waits until its seat has read what arrived while it was being written. */
+export const HeldAnswer = z.object({
+  to: z.string(),
+  text: z.string(),
+  asks: z.boolean().optional(),
+  writtenBefore: seq,
+});
+export type HeldAnswer = z.output<typeof HeldAnswer>;
+
 export const EntryBody = z.discriminatedUnion('kind', [
   message('said', {
     from: z.string(),
@@ -77,6 +86,7 @@ export const EntryBody = z.discriminatedUnion('kind', [
 
   body('started', { seat: z.string(), summarizes: z.tuple([seq, seq]).optional() }),
   body('read', { seat: z.string(), through: seq }),
+  body('held', { seat: z.string(), answer: HeldAnswer }),
   body('ended', { seat: z.string(), ending: Ending, failure: Failure.optional() }),
 
   body('opened', { by: z.enum(['person', 'room']) }),

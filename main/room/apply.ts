@@ -29,6 +29,7 @@ export function apply(state: RoomState, entry: Entry): void {
       break;
     case 'started':
     case 'read':
+    case 'held':
     case 'ended': {
       const member = findMember(state, entry.seat);
       if (member) applyActivation(state, member, entry);
@@ -74,17 +75,19 @@ export function apply(state: RoomState, entry: Entry): void {
   }
 }
 
-const nothingOwed = () => ({ owed: [], unfinished: null, givenUp: null, addressed: false });
+const nothingOwed = () => ({ owed: [], held: [], unfinished: null, givenUp: null, addressed: false });
 const atRest = () => ({ ...nothingOwed(), activation: null });
 const forgive = (member: Member) => Object.assign(member, nothingOwed());
 
-function applyActivation(state: RoomState, member: Member, entry: Entry<'started' | 'read' | 'ended'>): void {
+function applyActivation(state: RoomState, member: Member, entry: Entry<'started' | 'read' | 'held' | 'ended'>): void {
   if (entry.kind === 'started') {
     member.activation = { id: entry.seq, since: entry.at, ...(entry.summarizes && { summarizes: entry.summarizes }) };
     if (entry.summarizes) state.unsummarized = null;
   } else if (entry.kind === 'read') {
     member.read = entry.through;
     member.owed = member.owed.filter((seq) => seq > entry.through);
+  } else if (entry.kind === 'held') {
+    member.held.push(entry.answer);
   } else {
     const summarized = member.activation?.summarizes;
     member.activation = null;
@@ -133,6 +136,7 @@ function applySaid(state: RoomState, said: Entry<'said'>): void {
   const author = findMember(state, said.from);
   state.agentMessages = said.from === PERSON ? 0 : state.agentMessages + 1;
   if (author?.activation) author.activation.since = said.at;
+  if (said.writtenBefore !== undefined) author?.held.shift();
   if (said.delaySeconds !== undefined) {
     state.scheduled.push({
       seq: said.seq,

@@ -50,6 +50,11 @@ export const mentions = (state: RoomState, text: string): string[] =>
 export function answerGoesTo(state: RoomState, seat: Member, followsOwnSay: boolean): string | null {
   if (roster(state)[0]?.agent.name === seat.agent.name) return PERSON;
   if (!seat.addressed || followsOwnSay) return null;
-  const giver = seat.giver ? findMember(state, seat.giver) : undefined;
-  return giver?.seated && giver.agent.attention !== 'none' ? giver.agent.name : PERSON;
+  return reachableOrPerson(state, seat.giver ?? PERSON);
+}
+
+/** An answer for one who has left, or takes no messages, goes to the person. */
+export function reachableOrPerson(state: RoomState, name: string): string {
+  const reader = findMember(state, name);
+  return reader?.seated && reader.agent.attention !== 'none' ? reader.agent.name : PERSON;
 }

@@ -1,6 +1,7 @@
 import type { Failure } from '../contract/failure.ts';
 import type { Ending, EntryBody, Outcome, Pause } from '../contract/journal.ts';
 import { Refusal } from '../contract/refusal.ts';
+import { landing } from './speech.ts';
 import { type Exchange, isWorking, openExchange, owes, type RoomState, requireActivation, roster } from './state.ts';
 
 export function read(state: RoomState, { activation, through }: { activation: number; through: number }): EntryBody[] {
@@ -60,6 +61,10 @@ export function consequence(state: RoomState): EntryBody | undefined {
     const writer = seats.find(({ agent, activation }) => agent.name === state.settings.summaryWriter && !activation);
     if (!writer || !state.unsummarized) return undefined;
     return { kind: 'started', seat: writer.agent.name, summarizes: state.unsummarized };
+  }
+  for (const seat of seats) {
+    const [held] = seat.held;
+    if (held && seat.owed.length === 0) return landing(state, seat, held);
   }
   const due = seats.find((seat) => owes(seat) && !seat.activation);
   if (due && !exchange.pause) return { kind: 'started', seat: due.agent.name };

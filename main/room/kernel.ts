@@ -2,11 +2,11 @@ import type { Entry, EntryBody } from '../contract/journal.ts';
 import { apply } from './apply.ts';
 import { configure, define, remove, seat, unseat } from './composition.ts';
 import { consequence, end, interrupt, pause, read, resume, returnDue, stop } from './flow.ts';
-import { dismiss, notify, say, schedule, send } from './speech.ts';
+import { answer, dismiss, notify, say, schedule, send } from './speech.ts';
 import { openExchange, type RoomState } from './state.ts';
 
 const deciders = {
-  ...{ send, say, schedule, dismiss, notify },
+  ...{ send, say, answer, schedule, dismiss, notify },
   ...{ configure, define, seat, unseat, remove },
   ...{ read, end, pause, resume, stop, interrupt, returnDue },
 };

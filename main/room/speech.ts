@@ -1,8 +1,8 @@
 import { PERSON } from '../contract/agent.ts';
-import { type Attachment, type EntryBody, MAX_MESSAGE_BYTES } from '../contract/journal.ts';
+import { type Attachment, type EntryBody, type HeldAnswer, MAX_MESSAGE_BYTES } from '../contract/journal.ts';
 import { Refusal } from '../contract/refusal.ts';
-import { concernedBy, mentions, resolveRecipients } from './attention.ts';
-import { openExchange, type RoomState, requireActivation } from './state.ts';
+import { concernedBy, mentions, reachableOrPerson, resolveRecipients } from './attention.ts';
+import { type Member, openExchange, type RoomState, requireActivation } from './state.ts';
 
 export const SCHEDULE = { minSeconds: 10, maxSeconds: 7 * 24 * 3600, waitingPerSeat: 4 };
 
@@ -18,7 +18,13 @@ export interface Say {
   to?: string[];
   refs?: string[];
   asks?: boolean;
-  writtenBefore?: number;
+}
+
+export interface Answer {
+  activation: number;
+  text: string;
+  to: string;
+  asks?: boolean;
 }
 
 /** A say that came from a seat with messages still to read. */
@@ -59,10 +65,7 @@ function requireFresh(state: RoomState, activation: number) {
   return { from: seat.agent.name, since: seat.activation.since };
 }
 
-export function say(
-  state: RoomState,
-  { activation, text, to: typed = [], refs, asks, writtenBefore }: Say,
-): EntryBody[] {
+export function say(state: RoomState, { activation, text, to: typed = [], refs, asks }: Say): EntryBody[] {
   requireText(text);
   const seat = requireActivation(state, activation);
   const from = seat.agent.name;
@@ -71,7 +74,28 @@ export function say(
   // A question is for the person, and should not set the other seats talking.
   const to = resolveRecipients(state, from, typed) ?? (asks ? [PERSON] : undefined);
   const wakes = concernedBy(state, { from, to });
-  return [{ kind: 'said', ...requireFresh(state, activation), to, text, refs, asks, writtenBefore, wakes }];
+  return [{ kind: 'said', ...requireFresh(state, activation), to, text, refs, asks, wakes }];
+}
+
+/** The plain text that ended a response. Unlike a say it is never missed: it is held until the seat has caught up. */
+export function answer(state: RoomState, { activation, text, to, asks }: Answer): EntryBody[] {
+  requireText(text);
+  const seat = requireActivation(state, activation);
+  if (seat.activation.summarizes) return say(state, { activation, text });
+  const [writtenBefore] = seat.owed;
+  if (writtenBefore === undefined) return [landing(state, seat, { text, to, asks })];
+  return [{ kind: 'held', seat: seat.agent.name, answer: { text, to, asks, writtenBefore } }];
+}
+
+/** The message that an answer becomes. */
+export function landing(
+  state: RoomState,
+  { agent, activation }: Member,
+  { to: name, ...words }: Omit<Answer, 'activation'> | HeldAnswer,
+): EntryBody {
+  const from = agent.name;
+  const to = [reachableOrPerson(state, name)];
+  return { kind: 'said', from, since: activation?.since, to, ...words, wakes: concernedBy(state, { from, to }) };
 }
 
 export function schedule(

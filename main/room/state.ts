@@ -1,6 +1,6 @@
 import { type Agent, sameName } from '../contract/agent.ts';
 import type { Failure } from '../contract/failure.ts';
-import type { Ending, Outcome, Pause, RoomSettings } from '../contract/journal.ts';
+import type { Ending, HeldAnswer, Outcome, Pause, RoomSettings } from '../contract/journal.ts';
 import { Refusal } from '../contract/refusal.ts';
 
 export type Range = [first: number, last: number];
@@ -21,6 +21,7 @@ export interface Member {
   read: number;
   /** The messages beyond `read` that concern it. */
   owed: number[];
+  held: HeldAnswer[];
   /** What ended its last pass early, if anything did. */
   unfinished: Exclude<Ending, 'done' | 'cut'> | null;
   givenUp: { failure: Failure; exchange: number } | null;
@@ -48,7 +49,7 @@ export interface Reminder {
   dueAt: number;
 }
 
-/** The fold of a journal. It holds no messages, so its size does not grow with the room's age. */
+/** The fold of a journal. It holds no past messages, so its size does not grow with the room's age. */
 export interface RoomState {
   seq: number;
   at: number;

@@ -62,7 +62,7 @@ export class Activation {
     this.#note = unfinished === 'interrupted' ? interruptedNote(table, this.#seat) : undefined;
     this.#position = new ReadPosition(read);
     this.#trace = new Trace(table.parts, table.id, exchange, agent);
-    const memory = (unfinished && memories.get(thread)) || { held: [] };
+    const memory = (unfinished && memories.get(thread)) || { unwritten: [] };
     memories.set(thread, memory);
     this.#voice = new Voice(table, id, this.#trace, memory);
     const scope = { table, activation: id, exchange, seat: agent.name, signal: this.#cut.signal };
@@ -156,7 +156,7 @@ export class Activation {
     const seat = this.#seat;
     const { kept } = this.#thread;
     const range = seat.activation.summarizes;
-    if (!range) this.#catchUp();
+    if (!range) this.#voice.caughtUp(this.#position.read);
     this.#briefing = kept?.briefing ?? '';
     const holds = kept && { through: this.#position.read, briefing: kept.briefing };
     const note = !kept && this.#unfinished && seat.read > 0 ? NOTES.afresh : this.#note;
@@ -174,7 +174,7 @@ export class Activation {
         this.#note = undefined;
         this.#thread.remember({ briefing });
         this.#voice.heard();
-        this.#catchUp();
+        this.#voice.caughtUp(this.#position.read);
       },
     });
     listener.pass = pass;
@@ -195,12 +195,6 @@ export class Activation {
     const delivery = nextInput(this.#table, seat, { holds, note, running, contextWindow: this.#plannedWindow });
     if (delivery) this.#briefing = delivery.briefing;
     return delivery;
-  }
-
-  /** Writes down what the seat has read, and lands the answers that waited for that. */
-  #catchUp(): void {
-    this.#table.commit([{ type: 'read', activation: this.id, through: this.#position.read }]);
-    this.#voice.release();
   }
 
   /** Gives the failure back where the activation is to be given up. */

@@ -1,9 +1,10 @@
 import { PERSON } from '../contract/agent.ts';
-import { MAX_MESSAGE_BYTES } from '../contract/journal.ts';
+import { isMessage, MAX_MESSAGE_BYTES, textOf } from '../contract/journal.ts';
 import { Refusal } from '../contract/refusal.ts';
 import { answerGoesTo } from '../room/attention.ts';
-import { Missed, type Say } from '../room/speech.ts';
-import { findMember, requireActivation } from '../room/state.ts';
+import type { RoomCommand } from '../room/kernel.ts';
+import { type Answer, Missed, type Say } from '../room/speech.ts';
+import { requireActivation } from '../room/state.ts';
 import { Preview } from './preview.ts';
 import type { Table } from './table.ts';
 import type { Trace } from './trace.ts';
@@ -19,8 +20,8 @@ function withinLimit(text: string): string {
 
 /** What a seat's next words depend on. It outlasts an activation that leaves its work unfinished. */
 export interface VoiceMemory {
-  /** Answers that wait until the seat has read what arrived while it wrote them. */
-  held: (Omit<Speech, 'to'> & { to: string })[];
+  /** Answers that the journal has yet to take, as on a full disk. */
+  unwritten: Omit<Answer, 'activation'>[];
   /** The say that was last missed, for the seat to confirm. */
   missed?: Speech;
   lastSaid?: string;
@@ -35,7 +36,6 @@ export class Voice {
   readonly #activation: number;
   readonly #trace: Trace;
   readonly #memory: VoiceMemory;
-  #answers = 0;
 
   constructor(table: Table, activation: number, trace: Trace, memory: VoiceMemory) {
     this.#memory = memory;
@@ -67,7 +67,7 @@ export class Voice {
     if (this.#seat.activation.summarizes && this.#memory.lastSaid !== undefined)
       throw new Refusal('The summary is written.');
     try {
-      const seq = this.#commit(speech, key);
+      const seq = this.#commit({ type: 'say', activation: this.#activation, ...speech }, key) ?? 0;
       this.#memory.missed = undefined;
       this.#memory.ownSay = speech;
       return seq;
@@ -86,22 +86,16 @@ export class Voice {
     if (to && text.trim() !== '' && gist(text) !== this.#memory.lastSaid) {
       // "I will wait for your choice" must not take the place of the question before it.
       const asks = this.#memory.ownSay?.asks;
-      this.#memory.held.push({ to, text: withinLimit(text.trim()), asks, writtenBefore: this.#seat.owed[0] });
+      this.#memory.unwritten.push({ to, text: withinLimit(text.trim()), asks });
     }
     this.preview.clear();
-    this.release();
+    this.#writeAnswers();
   }
 
-  /** Lands the held answers, once the seat has nothing left to read. */
-  release(): void {
-    const { owed, activation } = this.#seat;
-    if (owed.length > 0 && !activation.summarizes) return;
-    for (const { to, ...answer } of [...this.#memory.held]) {
-      const member = findMember(this.#table.state, to);
-      const reachable = member?.seated && member.agent.attention !== 'none';
-      this.#commit({ ...answer, to: [reachable ? to : PERSON] }, `${this.#activation}:answer:${++this.#answers}`);
-      this.#memory.held.shift();
-    }
+  /** Writes down what the seat has read, which lands the answers that were held for that. */
+  caughtUp(through: number): void {
+    this.#writeAnswers();
+    this.#commit({ type: 'read', activation: this.#activation, through });
   }
 
   /** The seat has read something new, so its next words are neither a repeat nor a sign-off. */
@@ -115,11 +109,21 @@ export class Voice {
     this.#memory.ownSay = undefined;
   }
 
-  #commit(speech: Speech, key: string): number {
-    const { message } = this.#table.commit([{ type: 'say', activation: this.#activation, ...speech }], key);
-    const seq = message?.seq ?? 0;
-    this.#memory.lastSaid = gist(speech.text);
-    this.#trace.add({ kind: 'room', seq }, `Said #${seq}${speech.to?.length ? ` to ${speech.to.join(', ')}` : ''}`);
-    return seq;
+  #writeAnswers(): void {
+    for (const answer of [...this.#memory.unwritten]) {
+      this.#commit({ type: 'answer', activation: this.#activation, ...answer });
+      this.#memory.unwritten.shift();
+    }
+  }
+
+  /** Notes each message that the command made, and gives the seq of the first. */
+  #commit(command: RoomCommand, key?: string): number | undefined {
+    const { entries, message } = this.#table.commit([command], key);
+    for (const said of entries.filter(isMessage)) {
+      this.#memory.lastSaid = gist(textOf(said));
+      const readers = 'to' in said && said.to ? ` to ${said.to.join(', ')}` : '';
+      this.#trace.add({ kind: 'room', seq: said.seq }, `Said #${said.seq}${readers}`);
+    }
+    return message?.seq;
   }
 }

@@ -4,9 +4,10 @@ import { Database } from './database.ts';
 import checkpoints from './schema/1-checkpoints.sql?raw';
 import ledger from './schema/1-ledger.sql?raw';
 import rooms from './schema/1-rooms.sql?raw';
+import heldAnswers from './schema/2-held-answers.sql?raw';
 
 /** The nth script takes the database from format n to n + 1. A released script never changes. */
-const MIGRATIONS = [rooms + ledger + checkpoints];
+const MIGRATIONS = [rooms + ledger + checkpoints, heldAnswers];
 
 export function openDatabase(file: string, migrations: readonly string[] = MIGRATIONS): Database {
   const database = new Database(file);

@@ -1,6 +1,6 @@
 // Words must reach the right reader, once, whatever happens around them.
 import { expect, test } from 'vitest';
-import { calls, inTurn, startRoom } from '../../support/engine.ts';
+import { calls, inTurn, startEngine, startRoom } from '../../support/engine.ts';
 import { gate } from '../../support/gate.ts';
 
 const askReviewer = calls('say', { to: ['reviewer'], text: 'Review it' });
@@ -41,9 +41,9 @@ test('a missed say that is confirmed with its text still goes to its recipient',
   expect((await room.said()).at(-1)).toBe('lead → reviewer: Review it');
 });
 
-test('an answer that waits for its seat to read is not lost to a pause', async () => {
+test('an answer that waits for its seat to read is lost neither to a pause nor to a restart', async () => {
   const first = gate();
-  const { room } = await startRoom({
+  const { room, engine, sandbox } = await startRoom({
     lead: inTurn(first.before({ text: 'First answer.' })),
   });
   await room.send('First question');
@@ -52,9 +52,11 @@ test('an answer that waits for its seat to read is not lost to a pause', async (
   await room.call('room.pause');
   first.open();
   expect(await room.rest()).toMatchObject({ status: 'paused' });
-  await room.call('room.continue');
-  await room.rest();
-  expect(await room.said()).toContain('lead → you: First answer.');
+  await engine.close();
+  const again = startEngine(sandbox).inRoom(room.id);
+  await again.call('room.continue');
+  await again.rest();
+  expect((await again.said()).slice(2)).toEqual(['lead → you: First answer.']);
 });
 
 test('a sign-off stays in the trace, even after a pause', async () => {

@@ -24,6 +24,10 @@ const agentMoves = [
     weight: 2,
     arbitrary: bySeat('schedule', { text: fc.constant('Look'), delaySeconds: fc.integer({ min: 10, max: 90 }) }),
   },
+  {
+    weight: 3,
+    arbitrary: bySeat('answer', { text: fc.constant('An answer'), to: fc.oneof(name, fc.constant('you')) }),
+  },
   { weight: 1, arbitrary: bySeat('dismiss') },
   { weight: 1, arbitrary: bySeat('seat', { name }) },
   { weight: 1, arbitrary: bySeat('unseat', { name }) },
@@ -72,7 +76,7 @@ function audit(entries) {
     seated()
       .filter(([, seat]) => levels.includes(seat.attention))
       .map(([name]) => name);
-  const release = (seat) => Object.assign(seat, { unread: [], unfinished: false, givenUp: false });
+  const release = (seat) => Object.assign(seat, { unread: [], held: 0, unfinished: false, givenUp: false });
 
   function concerned(message) {
     if (message.delaySeconds || ['summary', 'dismissed'].includes(message.kind)) return [];
@@ -95,6 +99,7 @@ function audit(entries) {
       const author = seats.get(entry.from);
       if (author)
         expect(author).toMatchObject({ seated: true, ...(entry.kind === 'said' && { live: 'work', unread: [] }) });
+      if (entry.writtenBefore) expect(author.held--).toBeGreaterThan(0);
       if (entry.subject) release(Object.assign(seat, { seated: entry.kind === 'seated' }));
       for (const name of entry.wakes) Object.assign(seats.get(name), { givenUp: false }).unread.push(entry.seq);
     }
@@ -120,6 +125,10 @@ function audit(entries) {
         expect(entry.through).toBeGreaterThan(seat.read);
         Object.assign(seat, { read: entry.through, unread: seat.unread.filter((seq) => seq > entry.through) });
       },
+      held() {
+        expect(seat.unread[0]).toBe(entry.answer.writtenBefore);
+        seat.held++;
+      },
       ended() {
         const unfinished = !['done', 'cut'].includes(entry.ending);
         if (seat.live === 'work') Object.assign(seat, { unfinished, givenUp: entry.ending === 'failed' });
@@ -141,8 +150,8 @@ function audit(entries) {
       },
       closed() {
         expect(exchange).not.toBeNull();
-        const busy = ({ live, givenUp, unfinished, unread }) =>
-          live === 'work' || (!givenUp && (unfinished || unread.length > 0));
+        const busy = ({ live, givenUp, unfinished, unread, held }) =>
+          live === 'work' || (!givenUp && (unfinished || unread.length + held > 0));
         expect([...seats.values()].filter(busy)).toEqual([]);
         exchange = null;
       },
