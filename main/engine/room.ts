@@ -18,7 +18,7 @@ const VIEW_EVERY_MS = 40;
 /** Long enough for the request that was admitted to have left. */
 const PREPARE_AFTER_MS = 50;
 const PREPARED_SEATS = 8;
-const NOTIFY_AGAIN_MS = 2_000;
+const WRITE_AGAIN_MS = 2_000;
 /** Timers stand still while the computer sleeps, so a long wait is made of short ones. */
 const LOOK_AGAIN_MS = 30_000;
 
@@ -39,6 +39,8 @@ export class Room implements Table {
   #prepareTimer: NodeJS.Timeout | undefined;
   /** Somebody has asked this engine for work here, so it will stay to do it. */
   #attended = false;
+  /** The journal still shows work that a crash ended. */
+  #crashed = false;
   #closed = false;
 
   constructor(
@@ -63,9 +65,20 @@ export class Room implements Table {
 
   commit(commands: RoomCommand[], key?: string): Commit {
     if (this.#closed) throw new Refusal('This room is closed.');
+    if (this.#crashed) this.#noteCrash();
     const commit = this.#journal.commit(commands, Date.now(), key);
     if (commit.entries.some(({ kind }) => kind !== 'read')) this.#react(commit.entries);
     return commit;
+  }
+
+  /** Pauses what a crash cut short. A full disk only puts that off, since deleting a room is one way to free it. */
+  recover(): void {
+    this.#crashed = true;
+    try {
+      this.#noteCrash();
+    } catch {
+      setTimeout(() => this.#crashed && !this.#closed && this.recover(), WRITE_AGAIN_MS).unref();
+    }
   }
 
   /** The person's message or Continue. Either lifts a pause, and with it the day's budget where that was the cause. */
@@ -102,7 +115,7 @@ export class Room implements Table {
       // The disk is full. What the message tells of has happened, so there is nobody to refuse.
       setTimeout(() => {
         if (!to || this.state.stoppedAt === before.stoppedAt) this.notify(text, to);
-      }, NOTIFY_AGAIN_MS).unref();
+      }, WRITE_AGAIN_MS).unref();
     }
   }
 
@@ -174,6 +187,12 @@ export class Room implements Table {
     clearTimeout(this.#viewTimer);
     clearTimeout(this.#prepareTimer);
     await Promise.all([...[...this.#drivers.values()].map((driver) => driver.close()), this.#chores]);
+  }
+
+  #noteCrash(): void {
+    const { entries } = this.#journal.commit([{ type: 'interrupt' }], Date.now());
+    this.#crashed = false;
+    this.#react(entries);
   }
 
   #driver(name: string): Driver {

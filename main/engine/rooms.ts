@@ -22,7 +22,7 @@ export class Rooms {
     this.#parts = parts;
     for (const { id, restless } of listRooms(parts.database)) {
       // No driver runs yet, so whatever the journal shows as running was cut short by a crash.
-      if (restless) this.#load(id).commit([{ type: 'interrupt' }]);
+      if (restless) this.#load(id).recover();
     }
     let { paused } = parts.settings.config;
     this.#stops = [

@@ -21,16 +21,16 @@ type Composition =
 
 /** Making rooms, and saying who sits in them. */
 export function roomHandlers({ home, rooms, settings, codex, demo }: Services): RoomHandlers<Composition> {
-  const isTaken = (name: string, except?: string) =>
-    rooms.list().some((room) => room.id !== except && sameName(room.name, name));
-
   function requireFreeName(name: string, except?: string): void {
-    if (isTaken(name, except)) throw new Refusal(`There is a room called "${name}" already. Pick another name.`);
+    if (rooms.list().some((room) => room.id !== except && sameName(room.name, name))) {
+      throw new Refusal(`There is a room called "${name}" already. Pick another name.`);
+    }
   }
 
   function freeName(stem: string): string {
+    const taken = rooms.list();
     let name = stem;
-    for (let count = 2; isTaken(name); count++) name = `${stem} ${count}`;
+    for (let count = 2; taken.some((room) => sameName(room.name, name)); count++) name = `${stem} ${count}`;
     return name;
   }
 

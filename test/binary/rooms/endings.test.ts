@@ -120,6 +120,23 @@ test('a command that ends while the disk is full is reported once there is room'
   write.mockRestore();
 });
 
+test('a full disk does not keep the engine from starting after a crash, and the room pauses once there is room', async () => {
+  const first = gate();
+  const { room, engine, sandbox } = await startRoom({ lead: inTurn(first.before({}), { text: 'Done.' }) });
+  await room.send('Go');
+  await first.reached;
+  const write = vi.spyOn(Database.prototype, 'durably').mockImplementation(() => {
+    throw new Error('The disk is full.');
+  });
+  await engine.close();
+  const again = startEngine(sandbox).inRoom(room.id);
+  await expect(again.send('Well?')).rejects.toThrow('The disk is full.');
+  write.mockRestore();
+  expect(await again.rest()).toMatchObject({ exchange: { pause: { cause: 'interrupted' } } });
+  await again.call('room.continue');
+  expect(await again.rest()).toMatchObject({ exchange: { number: 1, outcome: 'complete' } });
+});
+
 test('sub-agents that are starting as Stop comes do not carry on under the next message', async () => {
   const named = (task_name) => ({ ...spawn.calls[0], input: { ...spawn.calls[0].input, task_name } });
   const { room, engine, providers } = await startRoom({
