@@ -62,7 +62,7 @@ function openRow({ seat, facts }: Incoming, { model, effort }: Order, reasons: R
     id: randomUUID(),
     at: Date.now(),
     room: seat?.room ?? null,
-    exchange: seat?.admit({ threadId, subagent }).exchange ?? null,
+    exchange: seat?.admit(facts).exchange ?? null,
     seat: seat?.seat ?? null,
     threadId,
     subagent,

@@ -1,4 +1,7 @@
 import type { RequestRow } from '../contract/usage.ts';
+import type { RequestFacts } from './policy/facts.ts';
+
+export type SeatRequest = Pick<RequestFacts, 'threadId' | 'subagent' | 'reporters'>;
 
 /** A seat, as the proxy knows it by its token. Its sub-agents use the same token. */
 export interface SeatCaller {
@@ -10,7 +13,7 @@ export interface SeatCaller {
   readonly roomTools: readonly string[];
   readonly mayDelegate: boolean;
   /** Asked before each upstream request. Throws a `Refusal` to stop it: a pause, a budget, a cut. */
-  admit(request: { threadId: string | null; subagent: boolean }): { exchange: number };
+  admit(request: SeatRequest): { exchange: number };
   /** Told when an upstream request starts, and when it ends: in the ledger by then, and before Codex learns of it. */
   onRequest(row: RequestRow): void;
   /** Told when the proxy itself turns a request away: a broken seal, an unknown model, a missing key. */

@@ -5,6 +5,7 @@ import type { Failure } from '../contract/failure.ts';
 import { messageOf, Refusal } from '../contract/refusal.ts';
 import type { SeatView } from '../contract/rooms.ts';
 import { type RequestRow, totalTokens } from '../contract/usage.ts';
+import type { SeatRequest } from '../proxy/caller.ts';
 import { ContextWatch } from './context-watch.ts';
 import type { Pass } from './pass.ts';
 import type { SeatTool } from './room-tools.ts';
@@ -68,10 +69,11 @@ export class Listener implements ThreadOwner {
     }
   }
 
-  admit({ threadId, subagent }: { threadId: string | null; subagent: boolean }): { exchange: number } {
+  admit({ threadId, subagent, reporters }: SeatRequest): { exchange: number } {
     const { table, signal, exchange } = this.#scope;
     const child = subagent ? threadId : null;
     if (child) this.#thread.thread?.adopt(child);
+    else this.subagents.prompted(reporters);
     const tooFull = child ? undefined : this.#tooFull;
     try {
       if (signal.aborted || (child && !this.#hasResponded)) throw new Refusal('This work was stopped.');
@@ -93,7 +95,7 @@ export class Listener implements ThreadOwner {
       this.#requests.set(row.id, this.#scope.trace.begin({ kind: 'request', request: { ...row } }, '', nesting));
       if (nesting) return;
       // Codex is sure to put sub-agents' results only into a prompt that follows a response of the same turn.
-      if (row.purpose === 'turn' && this.#answeredIn === this.pass) this.subagents.takeNews();
+      if (row.purpose === 'turn' && this.#answeredIn === this.pass) this.subagents.promptedAgain();
       this.#answeredIn = undefined;
       this.#sawCall = false;
       this.#hooks.onState('thinking');

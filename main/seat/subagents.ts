@@ -10,7 +10,10 @@ export class Subagents {
   readonly #nestings = new Map<string, Nesting>();
   readonly #calls = new Map<string, OpenStep>();
   readonly #reports = new Map<string, string>();
-  #unheard: string[] = [];
+  /** The threads of the seat's own v2 sub-agents. */
+  readonly #named = new Set<string>();
+  /** `reporter` is set where a prompt of the seat's shows by that name whether it holds the result. */
+  #unheard: { text: string; reporter?: string }[] = [];
 
   constructor(trace: Trace) {
     this.#trace = trace;
@@ -39,6 +42,7 @@ export class Subagents {
       const known = this.nesting(child);
       known.parent ??= call.id;
       known.subagent = name ?? known.subagent;
+      if (name && !nesting) this.#named.add(child);
     }
     if (ok === undefined) return;
     this.#calls.delete(item);
@@ -60,13 +64,22 @@ export class Subagents {
     if (ending === 'cut') return;
     // On the v2 surface Codex keeps its own copy out of a turn's first prompt, which may be the turn's only one.
     const outcome = error ? `stopped: ${error}` : `has finished.${report ? ` Its report:\n\n${report}` : ''}`;
-    this.#unheard.push(`Your sub-agent "${nesting.subagent}" ${outcome}`);
+    const reporter = this.#named.has(threadId) ? nesting.subagent : undefined;
+    this.#unheard.push({ text: `Your sub-agent "${nesting.subagent}" ${outcome}`, reporter });
   }
 
-  /** The news since the last call. A request of the parent's that holds the results takes it too. */
+  /** A prompt of the seat's holds these v2 sub-agents' results. One that ended as the prompt was made is not among them. */
+  prompted(reporters: string[]): void {
+    this.#unheard = this.#unheard.filter(({ reporter }) => !reporter || !reporters.includes(reporter));
+  }
+
+  /** The seat's turn goes on. On v1 Codex then puts in each result so far, and keeps the turn going for a late one. */
+  promptedAgain(): void {
+    this.#unheard = this.#unheard.filter(({ reporter }) => reporter);
+  }
+
+  /** The results that have reached no prompt of the seat's. */
   takeNews(): string[] {
-    const news = this.#unheard;
-    this.#unheard = [];
-    return news;
+    return this.#unheard.splice(0).map(({ text }) => text);
   }
 }

@@ -68,6 +68,7 @@ export function explain(question: Question, catalog: Catalog, health: Health, pi
     seat,
     surface,
     encryptedTask: false,
+    reporters: [],
   };
   const attempts = decide(facts, catalog, health);
   return {

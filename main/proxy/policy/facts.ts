@@ -22,9 +22,12 @@ export interface RequestFacts {
   surface: Surface | null;
   /** Whether it holds an agent message that only ChatGPT can read. */
   encryptedTask: boolean;
+  /** The v2 sub-agents, by task name, whose results came in since the model last wrote. */
+  reporters: string[];
 }
 
 const METADATA = 'x-codex-turn-metadata';
+const RESULT = 'Message Type: FINAL_ANSWER';
 const V1_TOOLS: readonly unknown[] = ['send_input', 'resume_agent', 'close_agent'];
 const V2_TOOLS: readonly unknown[] = ['send_message', 'followup_task', 'interrupt_agent', 'list_agents'];
 
@@ -40,6 +43,14 @@ function purposeOf(kind: unknown, marker: string | null, last: Json | undefined)
   if (kind === 'compaction' || marker === 'compact' || last?.type === 'compaction_trigger') return 'compaction';
   // Reviews and memory consolidation carry a sub-agent marker of their own.
   return (kind ?? 'turn') === 'turn' && (marker ?? 'collab_spawn') === 'collab_spawn' ? 'turn' : 'other';
+}
+
+function reportersIn(items: Json[]): string[] {
+  const lastWritten = items.findLastIndex(({ role, type }) => role === 'assistant' || type === 'function_call');
+  return items.slice(lastWritten + 1).flatMap(({ type, author, content }) => {
+    const isResult = type === 'agent_message' && stringOf(objectsIn(content)[0]?.text)?.startsWith(RESULT);
+    return (isResult && stringOf(author)?.split('/').at(-1)) || [];
+  });
 }
 
 export function readFacts(headers: IncomingHttpHeaders, body: RequestBody, seat: boolean): RequestFacts {
@@ -60,5 +71,6 @@ export function readFacts(headers: IncomingHttpHeaders, body: RequestBody, seat:
     seat,
     surface: surfaceOf(declaredTools(body)),
     encryptedTask: items.some(isUnreadable),
+    reporters: reportersIn(items),
   };
 }

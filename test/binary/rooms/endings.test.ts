@@ -2,6 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { Relay } from '../../../main/proxy/relay.ts';
 import { Database } from '../../../main/store/database.ts';
 import { calls, inTurn, startEngine, startRoom } from '../../support/engine.ts';
 import { gate } from '../../support/gate.ts';
@@ -64,6 +65,52 @@ test("a sub-agent's result wakes its seat, though the seat's request was sent ag
   parent.open();
   await room.rest();
   expect((await room.said()).at(-1)).toBe('lead → you: CHILD REPORT');
+});
+
+test.each([
+  ['v1', calls('multi_agent_v1__spawn_agent', { message: 'Look.', model: 'child/m' })],
+  ['v2', spawn],
+])(
+  "on %s a sub-agent's result reaches its seat, though it came just after the seat's prompt was made",
+  async (multiAgentMode, spawn) => {
+    const child = gate();
+    const { room } = await startRoom(
+      {
+        lead: {
+          delegate: true,
+          script: inTurn(spawn, { text: 'Waiting.' }, ({ raw }) => ({ text: raw.match(/CHILD \w+/)[0] })),
+        },
+        child: child.before({ text: 'CHILD REPORT' }),
+      },
+      { config: { multiAgentMode } },
+    );
+    const { serve } = Relay.prototype;
+    const slow = vi.spyOn(Relay.prototype, 'serve').mockImplementation(async function (bytes, ...rest) {
+      if (bytes.includes('function_call_output')) {
+        child.open();
+        await childEnded(room);
+      }
+      return serve.call(this, bytes, ...rest);
+    });
+    await room.ask('Go');
+    slow.mockRestore();
+    expect((await room.said()).at(-1)).toBe('lead → you: CHILD REPORT');
+  },
+);
+
+test("a seat that waited for its sub-agent's result is not woken with it again", async () => {
+  const child = gate();
+  const wait = () => {
+    setTimeout(child.open, 100);
+    return calls('collaboration__wait_agent', { timeout_ms: 60_000 });
+  };
+  const { room } = await startRoom({
+    lead: { delegate: true, script: inTurn(spawn, wait, ({ raw }) => ({ text: raw.match(/CHILD \w+/)[0] })) },
+    child: child.before({ text: 'CHILD REPORT' }),
+  });
+  await room.ask('Go');
+  expect((await room.said()).at(-1)).toBe('lead → you: CHILD REPORT');
+  expect((await room.call('room.lines')).filter(({ kind }) => kind === 'system')).toEqual([]);
 });
 
 test('a Codex that dies is not said to have stopped a sub-agent that had finished', async () => {
