@@ -1,6 +1,15 @@
 import Libsql from 'libsql';
 
-const DISK_FULL = 'The disk is full, so this was not saved. Free some space where the data folder is, and try again.';
+const DISK_FULL = 'The disk is full, so nothing can be saved. Free some space where the data folder is, and try again.';
+
+/** SQLite gives the second code where it cannot grow the index of its log, which it must to open the database at all. */
+const FULL_CODES: unknown[] = ['SQLITE_FULL', 'SQLITE_IOERR_SHMSIZE'];
+
+/** The error to show for one of SQLite's. */
+export const explained = (error: unknown): unknown =>
+  error instanceof Error && 'code' in error && FULL_CODES.includes(error.code)
+    ? new Error(DISK_FULL, { cause: error })
+    : error;
 
 export type SqlValue = string | number | null;
 
@@ -48,8 +57,7 @@ export class Database {
     } catch (error) {
       // After a full disk SQLite has rolled back by itself.
       if (this.#connection.inTransaction) this.exec('ROLLBACK');
-      const full = error instanceof Error && 'code' in error && error.code === 'SQLITE_FULL';
-      throw full ? new Error(DISK_FULL, { cause: error }) : error;
+      throw explained(error);
     } finally {
       this.#depth--;
     }

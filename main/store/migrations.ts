@@ -1,13 +1,13 @@
 import { rmSync } from 'node:fs';
 import { Refusal } from '../contract/refusal.ts';
-import { Database } from './database.ts';
+import { Database, explained } from './database.ts';
 import checkpoints from './schema/1-checkpoints.sql?raw';
 import ledger from './schema/1-ledger.sql?raw';
 import rooms from './schema/1-rooms.sql?raw';
-import heldAnswers from './schema/2-held-answers.sql?raw';
+import roomState from './schema/2-room-state.sql?raw';
 
 /** The nth script takes the database from format n to n + 1. A released script never changes. */
-const MIGRATIONS = [rooms + ledger + checkpoints, heldAnswers];
+const MIGRATIONS = [rooms + ledger + checkpoints, roomState];
 
 export function openDatabase(file: string, migrations: readonly string[] = MIGRATIONS): Database {
   const database = new Database(file);
@@ -24,7 +24,7 @@ export function openDatabase(file: string, migrations: readonly string[] = MIGRA
     return database;
   } catch (error) {
     database.close();
-    throw error;
+    throw explained(error);
   }
 }
 

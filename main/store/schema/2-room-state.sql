@@ -1,0 +1,2 @@
+-- A room's state has held answers and the time spent paused. Snapshots are made again from the journal.
+UPDATE rooms SET snapshot = NULL;
