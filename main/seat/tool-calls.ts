@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { DynamicToolCallResponse, DynamicToolSpec } from '../codex/generated/protocol.ts';
-import { messageOf, parseOrRefuse, Refusal } from '../contract/refusal.ts';
+import { describeIssues, messageOf, Refusal } from '../contract/refusal.ts';
 import type { ToolResult } from '../workspace/tool.ts';
 import type { SeatTool, SeatToolContext } from './room-tools.ts';
 import type { Nesting, Trace } from './trace.ts';
@@ -65,10 +65,10 @@ async function runTool(call: Call, scope: CallScope): Promise<ToolResult> {
   let nested = 0;
   try {
     if (signal.aborted) throw new Refusal('This work was stopped. Do nothing more.');
-    if (!tool)
+    if (!tool || !parsed)
       throw new Refusal(`You have no such tool. Use one of: ${call.tools.map(({ name }) => name).join(', ')}.`);
-    const input = parsed?.success ? parsed.data : parseOrRefuse(tool.input, withoutNulls(call.input));
-    const result = await tool.run(input, {
+    if (!parsed.success) throw new Refusal(describeIssues(parsed.error));
+    const result = await tool.run(parsed.data, {
       ...context,
       key: call.key,
       output: (text) => step.append(text),
