@@ -93,7 +93,7 @@ export const EntryBody = z.discriminatedUnion('kind', [
   body('paused', { pause: Pause }),
   body('continued', {}),
   body('cancelled', {}),
-  body('closed', { outcome: Outcome, openedAt: z.number() }),
+  body('closed', { outcome: Outcome, openedAt: z.number(), pausedMs: z.number().optional() }),
 ]);
 export type EntryBody = z.output<typeof EntryBody>;
 

@@ -190,7 +190,9 @@ export class Room implements Table {
   }
 
   #noteCrash(): void {
-    const { entries } = this.#journal.commit([{ type: 'interrupt' }], Date.now());
+    // The pause began with the last sign of life, and not with this start.
+    const [step] = this.parts.steps.list(this.id, this.state.exchange?.number ?? 0, undefined, 1);
+    const { entries } = this.#journal.commit([{ type: 'interrupt' }], Math.max(this.state.at, step?.endedAt ?? 0));
     this.#crashed = false;
     this.#react(entries);
   }

@@ -1,6 +1,6 @@
 import { PERSON } from '../contract/agent.ts';
 import { type Entry, isMessage, type Message } from '../contract/journal.ts';
-import { findMember, type Member, openExchange, type RoomState } from './state.ts';
+import { findMember, type Member, openExchange, type RoomState, timePaused } from './state.ts';
 
 /**
  * Folds one entry into `state`, in place. It never throws: a damaged entry is left out of a replay,
@@ -41,6 +41,8 @@ export function apply(state: RoomState, entry: Entry): void {
         firstSeq: entry.seq,
         openedAt: entry.at,
         pause: null,
+        pausedAt: 0,
+        pausedMs: 0,
         asks: false,
         closed: null,
       };
@@ -50,10 +52,10 @@ export function apply(state: RoomState, entry: Entry): void {
       for (const member of state.members) if (member.givenUp) forgive(member);
       break;
     case 'paused':
-      if (exchange) exchange.pause = entry.pause;
+      if (exchange) Object.assign(exchange, { pause: entry.pause, pausedAt: entry.at });
       break;
     case 'continued':
-      if (exchange) exchange.pause = null;
+      if (exchange) Object.assign(exchange, { pause: null, pausedMs: timePaused(exchange, entry.at) });
       state.allowanceFrom = entry.at;
       state.agentMessages = 0;
       for (const member of state.members) member.givenUp = null;

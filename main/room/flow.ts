@@ -2,7 +2,16 @@ import type { Failure } from '../contract/failure.ts';
 import type { Ending, EntryBody, Outcome, Pause } from '../contract/journal.ts';
 import { Refusal } from '../contract/refusal.ts';
 import { landing } from './speech.ts';
-import { type Exchange, isWorking, openExchange, owes, type RoomState, requireActivation, roster } from './state.ts';
+import {
+  type Exchange,
+  isWorking,
+  openExchange,
+  owes,
+  type RoomState,
+  requireActivation,
+  roster,
+  timePaused,
+} from './state.ts';
 
 export function read(state: RoomState, { activation, through }: { activation: number; through: number }): EntryBody[] {
   const seat = requireActivation(state, activation);
@@ -33,11 +42,15 @@ export function resume(state: RoomState): EntryBody[] {
   throw new Refusal('Nothing in this room is paused or failed. Send a message to start new work.');
 }
 
-export function stop(state: RoomState): EntryBody[] {
+export function stop(state: RoomState, _command: object, now: number): EntryBody[] {
   const exchange = openExchange(state);
   const cuts = endAll(state, 'cut');
   if (!exchange && cuts.length === 0 && state.scheduled.length === 0) return [];
-  return [...cuts, { kind: 'cancelled' }, ...(exchange ? [close(exchange, 'cancelled')] : [])];
+  return [
+    ...cuts,
+    { kind: 'cancelled' },
+    ...(exchange ? [close(exchange, 'cancelled', timePaused(exchange, now))] : []),
+  ];
 }
 
 /** The app is ending, or has ended, with work open. Tool effects could repeat, so the person decides what is next. */
@@ -51,7 +64,13 @@ export const returnDue = (state: RoomState, _command: object, now: number): Entr
     .filter(({ dueAt }) => dueAt <= now)
     .map(({ seq, seat, text }) => ({ kind: 'system', to: [seat], text, returns: seq, wakes: [seat] }));
 
-const close = ({ openedAt }: Exchange, outcome: Outcome): EntryBody => ({ kind: 'closed', outcome, openedAt });
+/** An exchange that ends by itself under a pause was at work until then, so only a Stop counts the present pause. */
+const close = (exchange: Exchange, outcome: Outcome, pausedMs = exchange.pausedMs): EntryBody => ({
+  kind: 'closed',
+  outcome,
+  openedAt: exchange.openedAt,
+  pausedMs: pausedMs || undefined,
+});
 
 /** The next thing that follows from the state alone, if any. */
 export function consequence(state: RoomState): EntryBody | undefined {

@@ -37,6 +37,9 @@ export interface Exchange {
   firstSeq: number;
   openedAt: number;
   pause: Pause | null;
+  /** When the present pause began, and how long the earlier ones took. */
+  pausedAt: number;
+  pausedMs: number;
   /** The last say asks the person something. */
   asks: boolean;
   closed: { at: number; outcome: Outcome } | null;
@@ -104,6 +107,9 @@ export const findMember = (state: RoomState, name: string): Member | undefined =
   state.members.find((member) => sameName(member.agent.name, name));
 
 export const openExchange = ({ exchange }: RoomState): Exchange | null => (exchange?.closed ? null : exchange);
+
+export const timePaused = ({ pause, pausedAt, pausedMs }: Exchange, now: number): number =>
+  pausedMs + (pause ? now - pausedAt : 0);
 
 export const owes = (member: Member): boolean =>
   !member.givenUp && (member.owed.length > 0 || member.unfinished !== null);

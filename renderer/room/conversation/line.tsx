@@ -96,7 +96,7 @@ function ExchangeBar({ line }: { line: Extract<Line, { kind: 'closed' }> }) {
           <Icon />
           {label}
         </strong>
-        <span>{formatDuration(line.at - line.openedAt)}</span>
+        <span>{formatDuration(line.at - line.openedAt - (line.pausedMs ?? 0))}</span>
         <span className={styles.tokens}>{formatTokens(totalTokens(usage))} tokens</span>
         <span>{formatCost(usage)}</span>
       </button>

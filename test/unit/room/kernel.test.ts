@@ -161,3 +161,16 @@ test.each([
   expect(exhausted(DEFAULT_BUDGETS, { ...nothing, [name]: limit - 1 })).toBeNull();
   expect(exhausted(DEFAULT_BUDGETS, { ...nothing, [name]: limit }).reason).toContain(reason);
 });
+
+test("an exchange's close says how long it stood paused", () => {
+  const room = playRoom();
+  const after = (ms, command) => {
+    room.now += ms;
+    return room.run(command).at(-1);
+  };
+  room.send('Go');
+  after(1, { type: 'interrupt' });
+  after(20, { type: 'resume' });
+  after(300, { type: 'pause', pause: { cause: 'person', reason: 'Paused.' } });
+  expect(after(4_000, { type: 'stop' })).toMatchObject({ kind: 'closed', pausedMs: 4_020 });
+});
