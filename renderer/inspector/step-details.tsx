@@ -6,17 +6,14 @@ import { showScreen } from '../navigation.ts';
 import { Thumbnail } from '../room/thumbnail.tsx';
 import { Button } from '../ui/button.tsx';
 import { classes } from '../ui/classes.ts';
+import { asPrinted, piecesOf } from './output.ts';
 import styles from './trace.module.css';
 
 const TAIL_LINES = 6;
-/** The browser lays out only the pieces of a long text that are in view. */
-const PIECE = /(?:.*\n?){1,200}/g;
-// biome-ignore lint/suspicious/noControlCharactersInRegex: these are a terminal's colour codes
-const ESCAPES = /\u001b\[[\d;?]*[a-z]/gi;
 
 export const CommandTail = ({ output }: { output: string }) => (
   <pre className={classes(styles.details, styles.tail)}>
-    {output.slice(-2_000).replace(ESCAPES, '').trimEnd().split('\n').slice(-TAIL_LINES).join('\n')}
+    {asPrinted(output.slice(-2_000)).trimEnd().split('\n').slice(-TAIL_LINES).join('\n')}
   </pre>
 );
 
@@ -40,10 +37,11 @@ export function StepDetails(props: { step: Step; text: string; result?: Step<'to
     );
   }
   const output = result?.text || text;
+  const isCommand = step.tool === 'bash';
   return (
     <div className={styles.details}>
       <Text label="Input" text={argumentsOf(step.input) || step.subject} />
-      {output && <Text label="Output" text={output.replace(ESCAPES, '')} atEnd={step.tool === 'bash'} />}
+      {output && <Text label="Output" text={isCommand ? asPrinted(output) : output} atEnd={isCommand} />}
       {result?.image && <Thumbnail image={{ id: result.image, name: step.subject }} />}
     </div>
   );
@@ -68,7 +66,11 @@ interface TextProps {
 const Text = ({ label, text, prose, atEnd }: TextProps) => (
   // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls
   <figure aria-label={label} tabIndex={0} className={classes(styles.text, !prose && 'mono', atEnd && styles.atEnd)}>
-    <div>{[...text.matchAll(PIECE)].map(({ 0: piece, index }) => piece && <p key={index}>{piece}</p>)}</div>
+    <div>
+      {piecesOf(text).map((piece) => (
+        <p key={piece.start}>{piece.text}</p>
+      ))}
+    </div>
   </figure>
 );
 

@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { asPrinted, piecesOf } from '../../renderer/inspector/output.ts';
 import { rowsOf } from '../../renderer/inspector/rows.ts';
 import { relativeTo, shortPath } from '../../renderer/paths.ts';
-import { splitBlocks } from '../../renderer/room/conversation/markdown-blocks.ts';
+import { isSlowToParse, splitBlocks } from '../../renderer/room/conversation/markdown-blocks.ts';
 import { requestRow } from '../support/requests.ts';
 
 const textsOf = (markdown) => splitBlocks(markdown).map(({ text }) => text);
@@ -14,6 +15,28 @@ test('streaming markdown is cut between blocks, never inside a fence or a list i
     '- item\n\n  more\n\n',
     '~~~\nopen\n\nstill',
   ]);
+});
+
+test('a line that only looks like a fence opens or closes none', () => {
+  expect(textsOf('```a``` b\n\nc')).toHaveLength(2);
+  expect(textsOf('```\n```js\n\ncode\n```')).toHaveLength(1);
+});
+
+test('pasted data is too slow to parse, unless it is fenced; a long report is not', () => {
+  const json = JSON.stringify(Array.from({ length: 2_000 }, (_, id) => ({ id, line_items: [1] })));
+  const report = '## Finding\n\n- **One** thing in `some_file.ts`, and a sentence or two that say why it matters.\n\n';
+  const texts = [json, `\`\`\`a\`\`\`\n${json}`, `\`\`\`json\n${json}\n\`\`\``, report.repeat(400)];
+  expect(texts.map(isSlowToParse)).toEqual([true, true, false, false]);
+});
+
+test("a step's text is cut only after whole lines, whatever ends them", () => {
+  const text = 'a\r\nb\u2028c\n'.repeat(150);
+  expect(piecesOf(text).map((piece) => piece.text)).toEqual([text.slice(0, 700), text.slice(700)]);
+  expect(piecesOf('')).toEqual([]);
+});
+
+test("a command's output reads as a terminal would leave it", () => {
+  expect(asPrinted('\u001b[32mok\u001b[0m\r\n10%\r55%\r100%\r\n\ndone')).toBe('ok\n100%\n\ndone');
 });
 
 test('more text loses nothing and changes only the last block', () => {

@@ -1,7 +1,7 @@
 import type { Element, ElementContent, Root } from 'hast';
 import { Check, Copy } from 'lucide-react';
 import { createContext, Fragment, memo, type ReactNode, use, useState } from 'react';
-import ReactMarkdown, { type Components } from 'react-markdown';
+import ReactMarkdown, { type Components, type Options } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
 import { EVERYONE, MENTION, sameName } from '../../../main/contract/agent.ts';
 import { isWebAddress } from '../../../main/contract/host.ts';
@@ -11,19 +11,27 @@ import { useHighlight } from '../../ui/highlight.ts';
 import { attempt } from '../../ui/toast.tsx';
 import { Table, useSeatColor } from '../table.ts';
 import styles from './markdown.module.css';
+import { isSlowToParse } from './markdown-blocks.ts';
 
 const Growing = createContext(false);
 
 /** Untrusted text: its HTML stays text, its images become links, and only http(s) links are links. */
 export const Markdown = memo(({ text, growing = false }: { text: string; growing?: boolean }) => (
   <div className={classes(styles.markdown, growing && styles.growing)}>
-    <Growing value={growing}>
-      <ReactMarkdown remarkPlugins={[remarkGfm]} rehypePlugins={[() => markMentions]} components={COMPONENTS}>
-        {text}
-      </ReactMarkdown>
-    </Growing>
+    <Growing value={growing}>{formatted(text) ?? <p>{text}</p>}</Growing>
   </div>
 ));
+
+/** Nothing for a text that is better shown as it is. */
+function formatted(text: string): ReactNode {
+  if (isSlowToParse(text)) return;
+  try {
+    return ReactMarkdown({ ...OPTIONS, children: text });
+  } catch {
+    // It nests too deep, for `markMentions` or already for the parser.
+    return;
+  }
+}
 
 function Link({ href = '', children }: { href?: string; children: ReactNode }) {
   if (!isWebAddress(href)) return children;
@@ -51,10 +59,26 @@ const COMPONENTS: Components = {
   ...Object.fromEntries(['h1', 'h2', 'h3', 'h4', 'h5', 'h6'].map((tag) => [tag, Heading])),
 };
 
+/** A line such as `[error]: ENOENT` would be read as a link's definition and not shown, and HTML would lose its lines. */
+function keepEveryLine(this: { data(): object }) {
+  const { micromarkExtensions } = this.data() as { micromarkExtensions: object[] };
+  micromarkExtensions.push({ disable: { null: ['definition', 'gfmFootnoteDefinition', 'htmlFlow'] } });
+}
+
+const OPTIONS: Options = {
+  remarkPlugins: [[remarkGfm, { singleTilde: false }], keepEveryLine],
+  rehypePlugins: [() => (tree: Root) => markMentions(tree, 0)],
+  components: COMPONENTS,
+};
+
+/** Far more than prose needs, and far less than a browser can lay out. */
+const DEEPEST = 40;
+
 /** Wraps each `@word` outside code in a `<mark>`. */
-function markMentions(parent: Root | Element): void {
+function markMentions(parent: Root | Element, depth: number): void {
+  if (depth > DEEPEST) throw new RangeError('The text nests too deep.');
   parent.children = parent.children.flatMap((child): (typeof child | ElementContent)[] => {
-    if (child.type === 'element' && child.tagName !== 'code') markMentions(child);
+    if (child.type === 'element' && child.tagName !== 'code') markMentions(child, depth + 1);
     if (child.type !== 'text' || !child.value.includes('@')) return [child];
     return child.value.split(MENTION).map((value, place) => {
       if (place % 2 === 0) return { type: 'text', value };
