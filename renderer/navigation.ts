@@ -84,7 +84,9 @@ export const toggleSidebar = (): void => togglePane('sidebar');
 export const toggleInspector = (): void => togglePane('inspector');
 export const closeOverlay = (): void => setState({ overlay: null });
 
-export const followLatestExchange = (): void => setState({ exchange: null, step: null });
+export function followLatestExchange(room: string): void {
+  if (getState().room === room) setState({ exchange: null, step: null });
+}
 
 /** Opens the inspector on a tab, and on an exchange or a step where one is given. */
 export function inspect(tab: InspectorTab, at?: { exchange: number | null; step?: number | null }): void {

@@ -1,10 +1,7 @@
-import { Paperclip, X } from 'lucide-react';
+import { Clock, Paperclip, X } from 'lucide-react';
 import { type KeyboardEvent, useEffect, useRef, useState } from 'react';
-import { messageOf } from '../../../main/contract/refusal.ts';
 import type { RoomView } from '../../../main/contract/rooms.ts';
-import { COMPOSER_ID, draftOf, editDraft, focusComposer, useDraft } from '../../drafts.ts';
-import { engine } from '../../engine.ts';
-import { followLatestExchange } from '../../navigation.ts';
+import { COMPOSER_ID, editDraft, focusComposer, isBlank, sendDraft, useUnsent } from '../../drafts.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { Notice } from '../../ui/feedback.tsx';
 import { isComposing } from '../../ui/keys.tsx';
@@ -20,26 +17,12 @@ function placeholderOf(room: RoomView): string {
   return `${isOpen(room) ? 'Steer' : 'Message'} the room, or type @ for a seat or a file`;
 }
 
-/** The draft stays until the room has the message, so no failure loses it. */
-async function send(room: string) {
-  const { text, to, images, key = crypto.randomUUID() } = draftOf(room);
-  editDraft(room, { key });
-  await engine.call('room.send', { room, key, text: text.trimEnd(), to, images });
-  followLatestExchange();
-  // What the person has typed since is the start of their next message.
-  const now = draftOf(room);
-  if (!now.text.startsWith(text)) return;
-  editDraft(room, { text: now.text.slice(text.length), images: now.images.filter((image) => !images.includes(image)) });
-}
-
 export function Composer({ room }: { room: RoomView }) {
-  const draft = useDraft(room.id);
+  const { draft, sending, error } = useUnsent(room.id);
   const field = useRef<HTMLTextAreaElement>(null);
   const picker = useRef<HTMLInputElement>(null);
-  const sending = useRef(Promise.resolve());
   const [caret, setCaret] = useState(0);
-  const [error, setError] = useState<string>();
-  const isBlank = () => !draftOf(room.id).text.trim() && draftOf(room.id).images.length === 0;
+  const blank = isBlank(draft);
 
   const completion = useCompletion(room, draft.text.slice(0, caret), (length, text) => {
     field.current?.setSelectionRange(caret - length, caret);
@@ -53,10 +36,7 @@ export function Composer({ room }: { room: RoomView }) {
   }, []);
 
   function submit() {
-    setError(undefined);
-    sending.current = sending.current
-      .then(() => (isBlank() ? undefined : send(room.id)))
-      .catch((failure) => setError(messageOf(failure)));
+    void sendDraft(room.id);
     focusComposer();
   }
 
@@ -64,7 +44,7 @@ export function Composer({ room }: { room: RoomView }) {
     if (isComposing(event.nativeEvent)) return;
     if (completion.takes(event)) return event.preventDefault();
     // With nothing to send, Mod+Enter goes on to the keyboard map as Continue.
-    if (event.key !== 'Enter' || event.shiftKey || (isBlank() && (event.metaKey || event.ctrlKey))) return;
+    if (event.key !== 'Enter' || event.shiftKey || (blank && (event.metaKey || event.ctrlKey))) return;
     event.preventDefault();
     submit();
   }
@@ -76,6 +56,13 @@ export function Composer({ room }: { room: RoomView }) {
           {error}
         </Notice>
       )}
+      {sending.map(({ key, text, images }) => (
+        <Notice key={key} icon={Clock} className={styles.sending}>
+          <div className="truncate">
+            <strong>Sending…</strong> {text.trim().slice(0, 300) || images.map(({ name }) => name).join(', ')}
+          </div>
+        </Notice>
+      ))}
       <div className={styles.composer}>
         {completion.list}
         {draft.images.length > 0 && (
@@ -131,8 +118,8 @@ export function Composer({ room }: { room: RoomView }) {
           />
           <span className="grow" />
           <WorkControls room={room} />
-          {!(isOpen(room) && isBlank()) && (
-            <Button variant="primary" keys="enter" disabled={isBlank()} onClick={submit}>
+          {!(isOpen(room) && blank) && (
+            <Button variant="primary" keys="enter" disabled={blank} onClick={submit}>
               Send
             </Button>
           )}
