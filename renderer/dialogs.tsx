@@ -1,5 +1,6 @@
 import { type ComponentType, createElement, type ReactNode } from 'react';
 import { create } from 'zustand';
+import { Boundary } from './ui/boundary.tsx';
 
 export interface Closable {
   onClose(): void;
@@ -12,7 +13,8 @@ let opened = 0;
 export function showDialog<Props extends Closable>(dialog: ComponentType<Props>, props: Omit<Props, 'onClose'>): void {
   const key = ++opened;
   const onClose = () => key === opened && useDialog.setState({ shown: undefined });
-  useDialog.setState({ shown: createElement(dialog, { ...props, key, onClose } as unknown as Props) });
+  const shown = <Boundary key={key}>{createElement(dialog, { ...props, onClose } as Props)}</Boundary>;
+  useDialog.setState({ shown });
 }
 
 export const OpenDialog = (): ReactNode => useDialog().shown;

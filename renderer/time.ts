@@ -28,8 +28,9 @@ export function formatAge(ms: number): string {
   return size ? `${Math.floor(ms / size)}${unit}` : 'now';
 }
 
-/** "0:07" or "12:40". */
+/** "0:07" or "12:40"; from 100 minutes on, "3h" or "2d". */
 export function formatStopwatch(ms: number): string {
+  if (ms >= 6e6) return formatAge(ms);
   const seconds = Math.max(0, Math.floor(ms / 1_000));
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`;
 }

@@ -59,6 +59,12 @@ export function TraceTab({ exchange, picker }: { exchange: ExchangeView; picker:
     return step.kind === 'tool_call' || expanded.includes(step.id) ? text : text.slice(0, LINE_CHARACTERS);
   }
 
+  function loadEarlier() {
+    // A list that follows its end lets go of its oldest rows.
+    setFollowing(false);
+    loadOlder?.();
+  }
+
   function move(by: 1 | -1) {
     const place = rows.findIndex((row) => keyOf(row) === cursor);
     const next = place < 0 ? rows.at(by > 0 ? 0 : -1) : rows[place + by];
@@ -101,6 +107,14 @@ export function TraceTab({ exchange, picker }: { exchange: ExchangeView; picker:
           onSeat={(seat) => setFilter({ ...UNFILTERED, ...filter, seat })}
         />
       )}
+      {loadOlder && (
+        <p className={styles.partial}>
+          Only the latest steps are shown.{' '}
+          <Button variant="link" onClick={loadEarlier}>
+            Load earlier ones
+          </Button>
+        </p>
+      )}
       {filter && (
         <div className={styles.filter}>
           <SearchField
@@ -121,7 +135,7 @@ export function TraceTab({ exchange, picker }: { exchange: ExchangeView; picker:
       {!trace ? (
         <Skeleton />
       ) : rows.length === 0 ? (
-        <Empty action={loadOlder && <Button onClick={loadOlder}>Look in earlier steps</Button>}>
+        <Empty>
           {filter ? 'No step matches.' : live ? 'Waiting for the first step.' : 'This exchange has no steps to show.'}
         </Empty>
       ) : (

@@ -1,4 +1,5 @@
 import { AlarmClock, CirclePause, FolderX, RefreshCw, ShieldQuestionMark } from 'lucide-react';
+import type { MouseEvent } from 'react';
 import { formatDuration } from '../../main/contract/format.ts';
 import type { Pause } from '../../main/contract/journal.ts';
 import type { Approval, RoomView } from '../../main/contract/rooms.ts';
@@ -80,8 +81,14 @@ function Countdown({ to = 0 }: { to?: number }) {
   );
 }
 
+/** Control and direction marks could make a command read as another one. */
+const spellUnseen = (text: string) =>
+  text.replace(/(?![\n\t])[\p{Cc}\p{Cf}]/gu, (mark) => `\\u{${mark.codePointAt(0)?.toString(16)}}`);
+
 function ApprovalCard({ room, approval }: { room: string; approval: Approval }) {
-  const answer = (answer: 'once' | 'always' | 'no') => () => {
+  const answer = (answer: 'once' | 'always' | 'no') => (click: MouseEvent) => {
+    // The second click of a double click lands on the next card, which nobody has read.
+    if (click.detail > 1) return;
     focusComposer();
     void attempt(engine.call('room.approve', { room, approval: approval.id, answer }));
   };
@@ -103,7 +110,7 @@ function ApprovalCard({ room, approval }: { room: string; approval: Approval }) 
         </>
       }
     >
-      <code className={styles.subject}>{approval.subject}</code>
+      <code className={styles.subject}>{spellUnseen(approval.subject)}</code>
       {approval.reason}
     </Notice>
   );

@@ -10,6 +10,8 @@ import { roomActions } from './room-actions.tsx';
 import styles from './room-screen.module.css';
 import { AddSeat } from './seats/add-seat.tsx';
 
+const DEMO = 'Scripted demo';
+
 export function RoomHeader({ room }: { room: RoomView }) {
   const inspectorShown = useInspectorShown();
   return (
@@ -18,7 +20,7 @@ export function RoomHeader({ room }: { room: RoomView }) {
       title={room.name}
       subtitle={
         <div className={styles.place}>
-          {room.demo && <Tag tone="attention">Scripted demo</Tag>}
+          {room.demo && !room.name.includes(DEMO) && <Tag tone="attention">{DEMO}</Tag>}
           {room.archived && <Tag>Archived</Tag>}
           <span className="row" title={room.workspace}>
             <Folder />

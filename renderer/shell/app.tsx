@@ -95,9 +95,7 @@ export function App() {
           <Screen />
         </Boundary>
       </main>
-      <Boundary>
-        <OpenDialog />
-      </Boundary>
+      <OpenDialog />
       <DropZone />
       <Toast />
     </div>

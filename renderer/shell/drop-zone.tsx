@@ -4,7 +4,7 @@ import { host } from '../engine.ts';
 import { useNavigation } from '../navigation.ts';
 import { attach } from '../room/composer/attach.ts';
 import { useRooms } from '../rooms.ts';
-import { attempt } from '../ui/toast.tsx';
+import { attempt, toast } from '../ui/toast.tsx';
 import styles from './app.module.css';
 import { chooseFolder, openRoom } from './folders.ts';
 
@@ -16,10 +16,13 @@ async function receive({ items }: DataTransfer) {
     const file = item.getAsFile();
     return file ? [{ file, isFolder: item.webkitGetAsEntry()?.isDirectory }] : [];
   });
-  for (const { file, isFolder } of dropped) {
-    if (room && !isFolder) await attach(room, [file]);
-    else if (host.desktop) await attempt(openRoom(host.desktop.pathOf(file)));
-    else return chooseFolder(openRoom);
+  const files = room ? dropped.filter(({ isFolder }) => !isFolder).map(({ file }) => file) : [];
+  if (room && files.length > 0) await attach(room, files);
+  for (const { file } of dropped.filter(({ isFolder }) => isFolder || !room)) {
+    if (!host.desktop) return chooseFolder(openRoom);
+    const path = host.desktop.pathOf(file);
+    if (path) await attempt(openRoom(path));
+    else toast(`${file.name} is not a folder on this computer. Drop a project's folder.`, 'error');
   }
 }
 

@@ -12,7 +12,7 @@ export function FolderPicker({ onChoose, onClose }: Closable & { onChoose(path: 
   const [listed, setListed] = useState<string>();
   const [typed, setTyped] = useState<string>();
   const listing = useQuery('folders.list', { path: listed });
-  const path = typed ?? listing.data?.path ?? '';
+  const path = typed ?? listed ?? listing.data?.path ?? '';
 
   /** What is typed after the last separator narrows the list. */
   const start = typed?.slice(listed?.length).toLowerCase() ?? '';

@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import { persist } from 'zustand/middleware';
 import { showDialog } from '../dialogs.tsx';
 import { engine, host } from '../engine.ts';
 import { showRoom, showScreen } from '../navigation.ts';
@@ -7,9 +8,11 @@ import { attempt } from '../ui/toast.tsx';
 
 const FolderPicker = lazy(async () => (await import('./folder-picker.tsx')).FolderPicker);
 
-/** The room that was asked for while no model was set up. */
-export const useWaitingRoom = create<{ waiting?: { workspace?: string } }>(() => ({}));
-export const forgetWaitingRoom = (): void => useWaitingRoom.setState({ waiting: undefined });
+/** The room that was asked for while no model was set up. It is stored, since setting one up can take a restart. */
+export const useWaitingRoom = create<{ waiting?: { workspace?: string } }>()(
+  persist(() => ({}), { name: 'waiting-room' }),
+);
+export const forgetWaitingRoom = (): void => void useWaitingRoom.setState({ waiting: undefined });
 
 /** Seats the default team around a folder, or around a scratch folder. */
 export async function openRoom(workspace?: string): Promise<void> {

@@ -53,13 +53,16 @@ export function Palette({ onClose }: Closable) {
         hint: 'keys' in command && command.keys ? spellKeys(command.keys) : undefined,
         run: command.run,
       })),
-    Messages: (hits.data ?? []).map(({ room, roomName, seq, at, from, excerpt }) => ({
-      id: `${room}#${seq}`,
-      icon: <MessageSquare />,
-      label: from ? `${from}: ${excerpt}` : excerpt,
-      hint: `${roomName} · ${formatClock(at)}`,
-      run: () => showRoom(room, seq),
-    })),
+    // Hits lag behind the keys, and Enter must not open one that only the earlier keys matched.
+    Messages: (hits.data ?? [])
+      .filter(({ excerpt }) => !hits.stale || matches(excerpt))
+      .map(({ room, roomName, seq, at, from, excerpt }) => ({
+        id: `${room}#${seq}`,
+        icon: <MessageSquare />,
+        label: from ? `${from}: ${excerpt}` : excerpt,
+        hint: `${roomName} · ${formatClock(at)}`,
+        run: () => showRoom(room, seq),
+      })),
   };
 
   // Messages arrive after the keys that asked for them, and the first result must be ready for Enter.

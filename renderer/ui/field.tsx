@@ -3,7 +3,7 @@ import { type ComponentProps, type ReactNode, useEffect, useRef } from 'react';
 import { IconButton } from './button.tsx';
 import { classes } from './classes.ts';
 import styles from './field.module.css';
-import { Shortcut, useKeys } from './keys.tsx';
+import { isComposing, Shortcut, useKeys } from './keys.tsx';
 
 /** A label above one control, and a hint below it. */
 export const Field = ({ label, hint, children }: { label: string; hint?: ReactNode; children: ReactNode }) => (
@@ -61,7 +61,7 @@ export function SearchField({ label, value, onChange, autoFocus }: ControlProps<
         value={value}
         onChange={(event) => onChange(event.target.value)}
         onKeyDown={(event) => {
-          if (event.key !== 'Escape') return;
+          if (event.key !== 'Escape' || isComposing(event.nativeEvent)) return;
           event.preventDefault();
           onChange('');
           event.currentTarget.blur();

@@ -32,6 +32,8 @@ export function useKeys(bindings: Record<string, (() => void) | false | undefine
     // AltGr, which some layouts need for "[", reads as Ctrl and Alt together.
     const plain = event.getModifierState('AltGraph');
     const mod = !plain && (MAC ? event.metaKey : event.ctrlKey);
+    // Ctrl+Shift+I and the like are the browser's, and the other platform's Mod is the system's.
+    if (mod ? event.shiftKey && /^[a-z]$/i.test(event.key) : !plain && (event.ctrlKey || event.metaKey)) return;
     const typing = within(event, 'input:not([type=radio], [type=checkbox]), textarea');
     if (typing && !mod && !/^(F\d+|Escape)$/.test(event.key)) return;
     if (event.key === 'Enter' && !mod && within(event, 'button, a, summary')) return;

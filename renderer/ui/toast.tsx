@@ -8,15 +8,17 @@ import { IconButton } from './button.tsx';
 import { Notice } from './feedback.tsx';
 import styles from './toast.module.css';
 
-const useToast = create<{ shown?: { text: string; tone: 'info' | 'error' } }>(() => ({}));
+type Tone = 'info' | 'error';
+
+const useToast = create<{ shown?: { text: string; tone: Tone } }>(() => ({}));
 const dismiss = () => useToast.setState({ shown: undefined });
 
 /** An error is about the last thing tried, so it goes when the person tries something else or moves on. */
 const dismissError = () => useToast.getState().shown?.tone === 'error' && dismiss();
 useNavigation.subscribe((now, before) => (now.screen !== before.screen || now.room !== before.room) && dismissError());
 
-/** Confirms something that left no other mark on the screen. */
-export const toast = (text: string): void => useToast.setState({ shown: { text, tone: 'info' } });
+/** Tells of something that left no other mark on the screen. */
+export const toast = (text: string, tone: Tone = 'info'): void => void useToast.setState({ shown: { text, tone } });
 
 /** Waits for an action that has no place of its own for an error, and shows the error. */
 export async function attempt<Value>(action: Promise<Value>): Promise<Value | undefined> {
@@ -24,7 +26,7 @@ export async function attempt<Value>(action: Promise<Value>): Promise<Value | un
   try {
     return await action;
   } catch (error) {
-    useToast.setState({ shown: { text: messageOf(error), tone: 'error' } });
+    toast(messageOf(error), 'error');
     return undefined;
   }
 }

@@ -1,6 +1,6 @@
 import { CirclePlay, Folder, FolderDown, User } from 'lucide-react';
 import { host, useQuery } from '../engine.ts';
-import { baseName } from '../paths.ts';
+import { baseName, relativeTo } from '../paths.ts';
 import { useRooms } from '../rooms.ts';
 import { COMMANDS, SCREEN_NAMES } from '../shell/commands.ts';
 import { openRoom } from '../shell/folders.ts';
@@ -20,7 +20,11 @@ export function WelcomeScreen() {
   const rooms = useRooms(({ list }) => list) ?? [];
   const teams = useQuery('teams.list', {}, ['settings.changed']);
   const team = teams.data?.teams.find(({ name }) => name === teams.data?.defaultTeam);
-  const recent = [...new Set(rooms.flatMap(({ workspace, demo }) => (demo ? [] : workspace)))].slice(0, MOST_RECENT);
+  const home = useQuery('settings.get', {}).data?.home;
+  // A scratch folder, which lies in the data folder, is nobody's project.
+  const recent = [...new Set(rooms.map(({ workspace }) => workspace))]
+    .filter((workspace) => home && !relativeTo(home, workspace))
+    .slice(0, MOST_RECENT);
   const firstRun = rooms.length === 0;
   return (
     <div className={styles.screen} data-first-run={firstRun}>
@@ -51,10 +55,6 @@ export function WelcomeScreen() {
               </Button>
             </div>
           </div>
-          <div className={styles.columns}>
-            <WaysToRun />
-            <StartingTeam query={teams} />
-          </div>
           <p className={styles.demo}>
             <CirclePlay />
             <Button variant="link" onClick={COMMANDS.demo.run}>
@@ -62,6 +62,10 @@ export function WelcomeScreen() {
             </Button>
             <span className="muted">No key, no cost, under a minute.</span>
           </p>
+          <div className={styles.columns}>
+            <WaysToRun />
+            <StartingTeam query={teams} />
+          </div>
         </div>
       </div>
     </div>

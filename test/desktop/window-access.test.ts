@@ -42,7 +42,8 @@ test('axe finds no serious fault on any screen in either theme, and each fits 64
   await check('welcome');
 
   await button('Try the scripted demo').click();
-  await page.locator('header span', { hasText: 'Scripted demo' }).waitFor();
+  await page.getByRole('heading', { name: 'Scripted demo' }).waitFor();
+  expect(await page.locator('header').getByText('Scripted demo').count()).toBe(1);
   await log.getByRole('button', { name: 'Review' }).waitFor({ timeout: 90_000 });
   await inspector
     .getByRole('button', { name: /^\d:\d\d Edit/ })

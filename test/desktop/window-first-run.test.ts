@@ -10,6 +10,17 @@ test('a folder that is dropped before any model exists waits for one', async () 
   const sandbox = makeSandbox({ files: { 'sum.js': '' } });
   const { page, dialog, log, send, button, errors } = await openWindow(sandbox);
   await page.getByRole('heading', { name: 'Welcome to Roundtable' }).waitFor();
+  await page.setViewportSize({ width: 640, height: 480 });
+  await expect.poll(async () => (await button('Try the scripted demo').boundingBox()).y).toBeLessThan(460);
+  await page.setViewportSize({ width: 1440, height: 900 });
+
+  // As an image that is dragged out of a web page: it has no path, and an empty one would mean the app's own folder.
+  await page.evaluate(() => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([''], 'cat.png'));
+    window.dispatchEvent(new DragEvent('drop', { dataTransfer }));
+  });
+  await page.getByRole('alert').getByText('cat.png is not a folder').waitFor();
 
   await drop(page, [join(sandbox.workspace, 'sum.js')]);
   await page.getByRole('alert').getByText('is a file').waitFor();
@@ -17,6 +28,7 @@ test('a folder that is dropped before any model exists waits for one', async () 
   await page.getByText('To open project').waitFor();
   expect(await page.getByRole('alert').count()).toBe(0);
   expect(await faultsOf(page)).toEqual([]);
+  await page.reload();
 
   await button('Set up a model').click();
   await button('Add provider').click();
@@ -37,6 +49,13 @@ test('a folder that is dropped before any model exists waits for one', async () 
   await button('Open project').click();
   await send('What does it do?');
   await log.getByText('It adds.').waitFor();
+
+  await button('New room').click();
+  await button('Start without one').click();
+  await page.getByPlaceholder('Message the room').waitFor();
+  await page.keyboard.press('ControlOrMeta+n');
+  await page.getByRole('main').getByRole('button', { name: 'project' }).waitFor();
+  expect(await button('scratch').count()).toBe(0);
   expect(errors).toEqual([]);
 });
 

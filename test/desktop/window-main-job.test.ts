@@ -3,9 +3,10 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { drop } from '../support/app.ts';
 import { calls, inTurn } from '../support/engine.ts';
+import { gate } from '../support/gate.ts';
 import { provide } from '../support/main-job.ts';
 import { makeSandbox } from '../support/sandbox.ts';
-import { gate, isFocused, openWindow, tabTo } from '../support/window.ts';
+import { isFocused, openWindow, tabTo } from '../support/window.ts';
 
 /** A lead on a Chat provider who fixes sum.js and asks a reviewer on an Anthropic one. */
 async function setUp() {
@@ -20,7 +21,7 @@ async function setUp() {
   );
   const claude = await provide(
     'anthropic',
-    inTurn({ text: 'Approved: it adds now.', edit: (frames) => frames.toSpliced(-3, 0, () => review.opened) }),
+    inTurn({ text: 'Approved: it adds now.', edit: (frames) => frames.toSpliced(-3, 0, review.before()) }),
   );
   const agents = [
     { name: 'lead', model: 'chat/m' },

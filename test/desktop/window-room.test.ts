@@ -42,13 +42,31 @@ test('hostile markdown runs nothing and fetches nothing', async () => {
   expect([...fetched, ...errors]).toEqual([]);
 });
 
+test('every line of a message shows, however dense or deep its marks', async () => {
+  const json = JSON.stringify(Array.from({ length: 4_000 }, (_, id) => ({ id, a_b: [1, 2], c: 'x*y' })));
+  const lines = ['[error]: ENOENT', '[^1]: A note', '<ul>\n<li>one</li>\n</ul>', '10~20 or 30~40'];
+  const { log, errors } = await openRoom(
+    { lead: { script: inTurn(), attention: 'named' } },
+    {
+      async prepare({ room }) {
+        for (const text of [json, `${'>'.repeat(3_900)} deep`, lines.join('\n\n')]) await room.send(text);
+      },
+    },
+  );
+  await log.getByText('10~20').waitFor();
+  expect(await log.getByRole('article').last().locator('p').allInnerTexts()).toEqual(lines);
+  await log.press('Home');
+  await log.getByText('{"id":3999,').waitFor();
+  expect([await log.locator('blockquote').count(), errors]).toEqual([0, []]);
+});
+
 test('an approval, a spent budget, a retry, a failure and a question each wait for the person', async () => {
   const network = (command) => calls('bash', { command, network: true, reason: 'To fetch a package.' });
   const { page, log, sidebar, composer, dialog, send, button, providers } = await openRoom(
     {
       lead: inTurn(
         network('echo first-$((1 + 1))'),
-        network('echo second-$((1 + 1))'),
+        network('echo second-$((1 + 1)) # \u202e'),
         { status: 429, headers: { 'retry-after': '3' } },
         { status: 401, message: 'Incorrect API key.' },
         calls('say', { text: 'Tabs or spaces?', asks: true }),
@@ -63,7 +81,9 @@ test('an approval, a spent budget, a retry, a failure and a question each wait f
   await sidebar.getByText('Needs you').waitFor();
   expect(await faultsOf(page)).toEqual([]);
   await button('Deny').click();
-  await page.getByRole('status').getByText('echo second').waitFor();
+  await page.getByRole('status').getByText('echo second-$((1 + 1)) # \\u{202e}').waitFor();
+  // The rest of a double click on the card before it. Were it taken, there would be nothing left to allow.
+  await button('Deny').dispatchEvent('click', { detail: 2 });
   await button('Allow once').click();
 
   await page.getByText('Paused: budget reached').waitFor();
@@ -100,11 +120,13 @@ test('the composer keeps a draft that is refused, takes files, and pauses and st
   await composer.dispatchEvent('keydown', { key: 'Enter', isComposing: true });
   writeFileSync(join(sandbox.root, 'dot.png'), PIXEL, 'base64');
   writeFileSync(join(sandbox.root, 'notes.txt'), 'From outside.');
+  writeFileSync(join(sandbox.root, 'data.bin'), '\0');
   await drop(
     page,
-    ['dot.png', 'project/src/a.js', 'notes.txt'].map((path) => join(sandbox.root, path)),
+    ['data.bin', 'dot.png', 'project/src/a.js', 'notes.txt'].map((path) => join(sandbox.root, path)),
   );
   await expect.poll(() => composer.inputValue()).toBe('にほん\n\n`src/a.js`\n\n```txt notes.txt\nFrom outside.\n```\n');
+  await page.getByRole('alert').getByText('data.bin is neither').waitFor();
   await composer.press('Enter');
   await composer.press('Enter');
 
@@ -117,9 +139,20 @@ test('the composer keeps a draft that is refused, takes files, and pauses and st
   await send('Only the header.');
   await inspector.getByRole('button', { name: /Steer Only the header/ }).waitFor();
 
+  await composer.press('ControlOrMeta+Shift+B');
+  expect(await button('Hide sidebar').count()).toBe(1);
+
   await button('Pause').click();
+  await page.getByRole('status').getByText('You paused it.').waitFor();
+  expect(await faultsOf(page)).toEqual([]);
+  expect(
+    await page
+      .getByRole('main')
+      .getByText(/^You paused it/)
+      .count(),
+  ).toBe(1);
   await button('Continue').click();
-  await button('Pause').waitFor();
+  await log.getByText('You paused it.').waitFor();
   await composer.press('ControlOrMeta+.');
   await log.getByText('Stopped').waitFor();
   await expect.poll(() => providers.lead.requests.at(-1).signal.aborted).toBe(true);
@@ -234,10 +267,13 @@ test('a long trace is paged, a room keeps its place, and seats are saved and res
   await steps.getByText('f299.txt').waitFor();
   expect(await steps.getByRole('button').count()).toBeLessThan(80);
 
+  await inspector.getByText('Only the latest steps are shown.').waitFor();
+
   // The fold's first step lies before the newest page of the trace.
   await log.press('Home');
   await log.getByRole('button', { name: /^300 steps/ }).click();
   await steps.getByRole('figure', { name: 'Input' }).getByText('f0.txt').waitFor();
+  expect(await button('Load earlier ones').count()).toBe(0);
   await inspector.getByTitle('read f299.txt').dispatchEvent('click');
   await steps.getByRole('figure', { name: 'Input' }).getByText('f299.txt').waitFor();
 

@@ -39,15 +39,6 @@ export async function openRoom(seats, { prepare = async (_started) => {}, ...opt
   return { ...window, sandbox: started.sandbox, providers: started.providers };
 }
 
-/** Holds a script's answer back until `open()`. */
-export function gate() {
-  let open: () => void;
-  const opened = new Promise<void>((resolve) => {
-    open = resolve;
-  });
-  return { open, opened };
-}
-
 const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
 
 /** What axe finds serious or critical on the page as it is, in each theme. */

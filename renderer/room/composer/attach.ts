@@ -1,16 +1,21 @@
 import { MAX_IMAGE_BYTES, MAX_MESSAGE_BYTES } from '../../../main/contract/journal.ts';
-import { Refusal } from '../../../main/contract/refusal.ts';
+import { messageOf, Refusal } from '../../../main/contract/refusal.ts';
 import type { RoomView } from '../../../main/contract/rooms.ts';
 import { addToDraft, draftOf, editDraft, focusComposer } from '../../drafts.ts';
 import { engine, host } from '../../engine.ts';
 import { relativeTo } from '../../paths.ts';
-import { attempt } from '../../ui/toast.tsx';
+import { toast } from '../../ui/toast.tsx';
 
 const IMAGE = /^image\/(png|jpeg|gif|webp)$/;
 
 /** Puts files into the room's draft: an image as an image, a workspace's file by its path, any other as its text. */
 export async function attach(room: RoomView, files: File[]): Promise<void> {
-  for (const file of files) await attempt(IMAGE.test(file.type) ? attachImage(room.id, file) : attachText(room, file));
+  const refusals: string[] = [];
+  for (const file of files) {
+    const attaching = IMAGE.test(file.type) ? attachImage(room.id, file) : attachText(room, file);
+    await attaching.catch((error) => refusals.push(messageOf(error)));
+  }
+  if (refusals.length > 0) toast(refusals.join(' '), 'error');
   focusComposer();
 }
 

@@ -19,7 +19,9 @@ export function useCompletion(room: RoomView, before: string, replace: (length: 
   const [dismissedAt, dismiss] = useState<string>();
   const [moved, setMoved] = useState({ before, place: 0 });
   const query = before === dismissedAt ? undefined : /(?:^|[\s(])@([^\s@]*)$/.exec(before.slice(-200))?.[1];
-  const files = useQuery('files.find', query === undefined ? null : { room: room.id, query }).data ?? [];
+  const found = useQuery('files.find', query === undefined ? null : { room: room.id, query }).data ?? [];
+  // The list lags behind the keys, and Enter must not take a file that only the earlier ones matched.
+  const files = found.filter((path) => path.toLowerCase().includes(query?.toLowerCase() ?? ''));
 
   const seats = room.seats.map(({ agent }) => ({
     label: agent.name,

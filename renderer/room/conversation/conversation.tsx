@@ -8,13 +8,17 @@ import { Empty, Failed, Skeleton } from '../../ui/feedback.tsx';
 import { isWorking } from '../seats/seat-state.tsx';
 import { LineView } from './line.tsx';
 import { LiveMessage } from './live-message.tsx';
-import { seqOf, useLines } from './use-lines.ts';
+import { type Stretch, seqOf, useLines } from './use-lines.ts';
 
 /** The topmost message of each room that was left scrolled back. */
 const places = new Map<string, number>();
 
-/** The chips already say who was there from the start. */
-const isOpeningSeat = ({ kind, exchange }: Line) => kind === 'seated' && exchange === 0;
+/** The chips already say who was there from the start, and the card above the composer why the room is paused now. */
+function linesToShow(stretch: Stretch | undefined, paused: boolean): Line[] {
+  if (!stretch) return [];
+  const pause = paused && !stretch.newer && stretch.lines.findLast(({ kind }) => kind === 'paused');
+  return stretch.lines.filter((line) => line !== pause && !(line.kind === 'seated' && line.exchange === 0));
+}
 
 export function Conversation({ room }: { room: RoomView }) {
   const found = useNavigation(({ message }) => message);
@@ -49,7 +53,8 @@ interface LinesProps {
 function Lines({ room, startAt, found, reopen }: LinesProps) {
   const { stretch, error, ...paging } = useLines(room.id, startAt);
   const [following, setFollowing] = useState(startAt === undefined);
-  const lines = useMemo(() => stretch?.lines.filter((line) => !isOpeningSeat(line)) ?? [], [stretch?.lines]);
+  const paused = room.exchange?.pause !== undefined;
+  const lines = useMemo(() => linesToShow(stretch, paused), [stretch?.lines, stretch?.newer, paused]);
   const jumpToLatest = () => (stretch?.newer ? reopen() : setFollowing(true));
 
   useEffect(() => {

@@ -96,7 +96,7 @@ function Ref({ cited }: { cited: string }) {
   const { room, workspace } = use(Table);
   const { desktop } = host;
   const seq = /^#?(\d+)$/.exec(cited)?.[1];
-  const inside = !/^([\\/]|\w+:[\\/])|\.\./.test(cited);
+  const inside = !/^([\\/]|\w+:[\\/])|(^|[\\/])\.\.($|[\\/:#])/.test(cited);
   let open: (() => unknown) | undefined;
   if (seq) open = () => showRoom(room, Number(seq));
   else if (isWebAddress(cited)) open = () => host.openLink(cited);

@@ -15,7 +15,7 @@ export interface Preview {
 }
 
 /** A stretch of the room's lines, with no gap in it, and the says that are being written. */
-interface Stretch {
+export interface Stretch {
   lines: Line[];
   older: boolean;
   newer: boolean;

@@ -1,0 +1,69 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { launchBrowser } from '../support/app.ts';
+import { startCli } from '../support/cli.ts';
+import { soloSandbox } from '../support/main-job.ts';
+import { partsOf } from '../support/window.ts';
+
+test('the folder picker and the completion follow what is typed, however late the server answers', async () => {
+  const { sandbox } = await soloSandbox();
+  for (const name of ['api', 'Apps', 'web']) mkdirSync(join(sandbox.userHome, 'code', name), { recursive: true });
+  writeFileSync(join(sandbox.userHome, 'code/api/notes.txt'), '');
+  const { page } = await launchBrowser(sandbox);
+  const { dialog, composer, button } = partsOf(page);
+  const holdCalls = () =>
+    page.evaluate(() => {
+      const { send } = WebSocket.prototype;
+      const held = [];
+      WebSocket.prototype.send = function (frame) {
+        held.push(() => send.call(this, frame));
+      };
+      window.release = () => {
+        WebSocket.prototype.send = send;
+        for (const call of held) call();
+      };
+    });
+  const field = dialog.getByRole('textbox', { name: 'Folder' });
+  await button('Choose folder').click();
+
+  await field.fill(join(sandbox.userHome, 'nowhere/'));
+  await dialog.getByText('does not exist').waitFor();
+  expect(await button('Open').isDisabled()).toBe(true);
+
+  await field.fill(join(sandbox.userHome, 'code/ap'));
+  await button('Apps').waitFor();
+  expect(await button('web').count()).toBe(0);
+  await holdCalls();
+  await button('api').click();
+  await expect.poll(() => field.inputValue()).toBe(join(sandbox.userHome, 'code/api'));
+  await button('Open').click();
+  await page.evaluate(() => window.release());
+  await page.getByRole('heading', { name: 'api' }).waitFor();
+
+  await composer.pressSequentially('@no');
+  await page.getByRole('option', { name: 'notes.txt' }).waitFor();
+  await holdCalls();
+  await composer.pressSequentially('de');
+  expect(await page.getByRole('option').count()).toBe(0);
+});
+
+test('messages that are sent while the server is down wait in sight, each by itself', async () => {
+  const { sandbox } = await soloSandbox(() => ({}));
+  const { page, server, url } = await launchBrowser(sandbox);
+  const { composer, log, send, button } = partsOf(page);
+  await button('Start without one').click();
+  await composer.waitFor();
+  server.child.kill('SIGKILL');
+  await page.getByText('The connection to Roundtable is lost').waitFor();
+
+  await send('One.');
+  await composer.pressSequentially('Two.\nHalf a thou');
+  await page.getByText('Sending… One.').waitFor();
+  await page.getByText('Sending… Two.').waitFor();
+
+  startCli(sandbox, ['serve', '--port', new URL(url).port]);
+  await page.waitForEvent('load');
+  await expect.poll(() => log.getByRole('article').locator('p').allInnerTexts()).toEqual(['One.', 'Two.']);
+  expect(await composer.inputValue()).toBe('Half a thou');
+});
