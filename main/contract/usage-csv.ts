@@ -1,7 +1,10 @@
 import type { Cursor, LoggedRequest, RequestPage } from './ledger.ts';
-import { dayOf } from './usage.ts';
+import { dayOf, isUndercounted, totalTokens } from './usage.ts';
 
 type Cell = string | number | boolean | null;
+
+const knownCost = (request: LoggedRequest) =>
+  isUndercounted(request) && totalTokens(request) === 0 ? null : request.cost;
 
 const COLUMNS: Record<string, (request: LoggedRequest) => Cell> = {
   time: ({ at }) => new Date(at).toISOString(),
@@ -22,8 +25,8 @@ const COLUMNS: Record<string, (request: LoggedRequest) => Cell> = {
   output: ({ output }) => output,
   billing: ({ billing }) => billing,
   // Apart, so that the sum of a column means something.
-  billed_usd: ({ billing, cost }) => (billing === 'metered' ? cost : 0),
-  plan_equivalent_usd: ({ billing, cost }) => (billing === 'subscription' ? cost : 0),
+  billed_usd: (request) => (request.billing === 'metered' ? knownCost(request) : 0),
+  plan_equivalent_usd: (request) => (request.billing === 'subscription' ? knownCost(request) : 0),
   state: ({ state }) => state,
   http_status: ({ httpStatus }) => httpStatus,
   failure: ({ failure }) => failure?.message ?? null,

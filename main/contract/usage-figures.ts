@@ -1,6 +1,6 @@
 import { formatCost, formatDollars, formatDuration, formatTokens, plural } from './format.ts';
 import type { Totals, UsageReport } from './ledger.ts';
-import { cacheHitRate, DAY_MS, totalTokens } from './usage.ts';
+import { addDays, cacheHitRate, DAY_MS, totalTokens } from './usage.ts';
 
 // The Usage screen and `roundtable usage` word a report alike.
 
@@ -15,6 +15,8 @@ export const formatDay = (day: string): string =>
 
 export function formatRange({ from, to }: UsageReport): string {
   if (from === to) return formatDay(from);
+  // Only a range of a year or more is unclear without its years.
+  if (to >= addDays(from, 365)) return [from, to].map((day) => `${formatDay(day)}, ${day.slice(0, 4)}`).join(' – ');
   return `${formatDay(from)} – ${from.slice(0, 7) === to.slice(0, 7) ? Number(to.slice(8)) : formatDay(to)}`;
 }
 
@@ -26,7 +28,7 @@ const isLocal = ({ local, requests }: Totals): boolean => requests > 0 && local 
 /** The whole truth about a cost, in words. */
 export const describeCost = (totals: Totals): string => (isLocal(totals) ? 'Local' : formatCost(totals));
 
-/** A cost for a narrow column: `≈` marks one with a plan's share in it, and `+` one with unknown prices left out. */
+/** A cost for a narrow column: `≈` marks one with a plan's share in it, and `+` one with unknown parts left out. */
 export function briefCost(totals: Totals): string {
   const { cost, equivalentCost, unpriced } = totals;
   if (isLocal(totals)) return 'Local';

@@ -19,7 +19,7 @@ export interface Usage extends Tokens {
   cost: number;
   /** What the subscription requests would have cost by API. */
   equivalentCost: number;
-  /** Requests that used tokens at an unknown price, and so are missing from both costs. */
+  /** Requests whose cost is missing from both, wholly or in part: their price or their tokens are unknown. */
   unpriced: number;
 }
 
@@ -76,6 +76,13 @@ export const inputTokens = ({ input, cacheRead, cacheWrite }: Tokens): number =>
 export const cacheHitRate = (tokens: Tokens): number | null =>
   inputTokens(tokens) > 0 ? tokens.cacheRead / inputTokens(tokens) : null;
 
+/** The provider may have charged for more than the row holds: its answer was cut, broke off, or came with no count. */
+export function isUndercounted(row: RequestRow): boolean {
+  const { state, httpStatus, failure } = row;
+  if (state === 'cut') return httpStatus === null || httpStatus === 200;
+  return state !== 'streaming' && httpStatus === 200 && (totalTokens(row) === 0 || failure?.class === 'transient');
+}
+
 export function usageOf(row: RequestRow): Usage {
   const { input, cacheRead, cacheWrite, output, billing, cost } = row;
   return {
@@ -86,7 +93,7 @@ export function usageOf(row: RequestRow): Usage {
     requests: 1,
     cost: billing === 'metered' ? (cost ?? 0) : 0,
     equivalentCost: billing === 'subscription' ? (cost ?? 0) : 0,
-    unpriced: billing !== 'local' && cost === null && totalTokens(row) > 0 ? 1 : 0,
+    unpriced: billing !== 'local' && (isUndercounted(row) || (cost === null && totalTokens(row) > 0)) ? 1 : 0,
   };
 }
 

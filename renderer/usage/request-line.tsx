@@ -2,7 +2,7 @@ import { Check, Scissors, X } from 'lucide-react';
 import { useState } from 'react';
 import { formatDuration } from '../../main/contract/format.ts';
 import { type LoggedRequest, NO_TOTALS, OTHER_CALLERS } from '../../main/contract/ledger.ts';
-import { dayOf, inputTokens, type Reason, totalTokens, usageOf } from '../../main/contract/usage.ts';
+import { dayOf, inputTokens, isUndercounted, type Reason, totalTokens, usageOf } from '../../main/contract/usage.ts';
 import { briefCost, formatCount, formatDay, NONE } from '../../main/contract/usage-figures.ts';
 import { Dot, Spinner, Tag } from '../ui/marks.tsx';
 import styles from './request-log.module.css';
@@ -41,6 +41,8 @@ export function RequestLine({ request, color }: { request: LoggedRequest; color:
   const { at, seat, subagent, reasons, firstTokenMs } = request;
   const day = dayOf(at);
   const counted = totalTokens(request) > 0;
+  const partial = isUndercounted(request);
+  const tokens = (count: number) => (counted ? `${formatCount(count)}${partial ? '+' : ''}` : NONE);
   const cost = briefCost({ ...NO_TOTALS, ...usageOf(request), local: Number(request.billing === 'local') });
   return (
     <>
@@ -66,9 +68,9 @@ export function RequestLine({ request, color }: { request: LoggedRequest; color:
           reasons={reasons.filter((reason) => !changesModel(reason))}
         />
         <td>{firstTokenMs === null ? NONE : formatDuration(firstTokenMs)}</td>
-        <td>{counted ? formatCount(inputTokens(request)) : NONE}</td>
-        <td>{counted ? formatCount(request.output) : NONE}</td>
-        <td>{counted ? cost : NONE}</td>
+        <td>{tokens(inputTokens(request))}</td>
+        <td>{tokens(request.output)}</td>
+        <td>{counted || partial ? cost : NONE}</td>
         <td>
           <Status {...request} />
         </td>

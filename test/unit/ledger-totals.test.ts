@@ -45,10 +45,12 @@ const byHand = (rows) => ({
   output: add(rows, (row) => row.output),
   cost: add(rows, (row) => (row.billing === 'metered' ? (row.cost ?? 0) : 0)),
   equivalentCost: add(rows, (row) => (row.billing === 'subscription' ? (row.cost ?? 0) : 0)),
-  unpriced: rows.filter(
-    (row) =>
-      row.cost === null && row.billing !== 'local' && row.input + row.cacheRead + row.cacheWrite + row.output > 0,
-  ).length,
+  unpriced: rows.filter((row) => {
+    const counted = row.input + row.cacheRead + row.cacheWrite + row.output > 0;
+    return (
+      row.billing !== 'local' && (row.state === 'cut' || (counted ? row.cost === null : row.state !== 'streaming'))
+    );
+  }).length,
 });
 const localDay = (at) => new Date(at).toLocaleDateString('sv-SE');
 
