@@ -58,11 +58,19 @@ export const Provider = z.looseObject({
   noVisionModels: strings.optional(),
   modelCosts: byName(Price).optional(),
   allowEncryptedV2AgentTasks: z.boolean().optional(),
+  allowMissingFinish: z.boolean().optional(),
 });
 export type Provider = z.output<typeof Provider>;
 
+/** A combo with any other strategy runs as `failover`. */
+export const STRATEGIES = ['failover', 'round-robin', 'random', 'least-used'] as const;
+
 export const Combo = z.looseObject({
+  /** A second name for it. */
+  alias: text.nullish(),
   strategy: word.optional(),
+  /** How many requests in a row a round-robin target gets. */
+  stickyLimit: z.number().int().positive().optional(),
   targets: z.array(
     z.looseObject({
       provider: text,

@@ -53,7 +53,7 @@ export interface KeyView {
   /** The variable's name, the pool entry's label, or "API key". Never a part of the key. */
   label: string;
   storage: KeyStorage;
-  /** Why it cannot be had. */
+  /** Why it cannot be had, or that the provider refused it. */
   problem: string | null;
 }
 
@@ -72,6 +72,8 @@ export interface ProviderView {
   /** Why it cannot be asked, and the fix. */
   problem: string | null;
   keys: KeyView[];
+  /** The provider refused one of its keys when that was last used. */
+  keyRefused: boolean;
   /** How many of its models can be asked now. */
   modelCount: number;
 }

@@ -17,7 +17,9 @@ export const CODEX_MODELS = bundled.filter(({ visible }) => visible).map(({ slug
 
 export const codexModel = (name: string) => bundled.find(({ slug }) => slug === name);
 
-export const modelId = (provider: string, name: string): string => (provider === OPENAI ? name : `${provider}/${name}`);
+/** OpenAI's models go by their bare names, but for one with a slash, which would read as another provider's. */
+export const modelId = (provider: string, name: string): string =>
+  provider === OPENAI && !name.includes('/') ? name : `${provider}/${name}`;
 
 export const forModel = <Value>(table: Record<string, Value> | undefined, name: string) =>
   table && Object.hasOwn(table, name) ? table[name] : undefined;

@@ -1,4 +1,4 @@
-import type { Config, Model } from '../contract/config.ts';
+import type { Combo, Config, Model } from '../contract/config.ts';
 import { Refusal } from '../contract/refusal.ts';
 import { CODEX_MODELS, codexModel, describeCombo, describeModel, modelId } from './describe-model.ts';
 import type { Listings } from './listings.ts';
@@ -15,10 +15,24 @@ const NO_MODEL =
 export const some = (names: string[]) =>
   names.length > 8 ? `${names.slice(0, 8).join(', ')} and ${names.length - 8} more` : names.join(', ');
 
+const targetIds = ({ targets }: Combo) =>
+  targets.filter(({ provider }) => provider !== 'combo').map(({ provider, model }) => `${provider}/${model}`);
+
+/** An alias that is also a target would let a combo reach itself. */
+function aliasesOf({ combos }: Config): Map<string, string> {
+  const targets = new Set(Object.values(combos).flatMap(targetIds));
+  return new Map(
+    Object.entries(combos).flatMap(([name, { alias }]) => (alias && !targets.has(alias) ? [[alias, name]] : [])),
+  );
+}
+
 /** The models of one state of the settings. Each answer is worked out once. */
 export class Directory {
   readonly sources: ReadonlyMap<string, Source>;
   private readonly answers = new Map<string, Model | string>();
+  private readonly names = new Map<Source, ReadonlySet<string>>();
+  /** The name of the combo behind each alias. */
+  private readonly aliases: ReadonlyMap<string, string>;
   private offered: Model[] | undefined;
 
   constructor(
@@ -27,6 +41,7 @@ export class Directory {
     private readonly listings: Listings,
   ) {
     this.sources = new Map(sources.map((source) => [source.id, source]));
+    this.aliases = aliasesOf(config);
   }
 
   /** The model, or why it cannot be asked. */
@@ -42,8 +57,11 @@ export class Directory {
 
   models(): Model[] {
     this.offered ??= this.usable([
-      ...this.listedSources().flatMap((source) => this.idsOf(source)),
-      ...Object.keys(this.config.combos).map((name) => `combo/${name}`),
+      ...new Set([
+        ...this.listedSources().flatMap((source) => this.idsOf(source)),
+        ...Object.keys(this.config.combos).map((name) => `combo/${name}`),
+        ...this.aliases.keys(),
+      ]),
     ]);
     return this.offered;
   }
@@ -60,15 +78,19 @@ export class Directory {
   }
 
   /** The names that a provider has on offer, before any is switched off. */
-  namesOf(source: Source): string[] {
-    const { models, defaultModel } = source.provider;
-    const names = models?.length ? models : this.unaskedNames(source);
-    return [...new Set(defaultModel ? [...names, defaultModel] : names)];
+  namesOf(source: Source): ReadonlySet<string> {
+    let names = this.names.get(source);
+    if (!names) {
+      const { models, defaultModel } = source.provider;
+      const given = models?.length ? models : this.unaskedNames(source);
+      names = new Set(defaultModel ? [...given, defaultModel] : given);
+      this.names.set(source, names);
+    }
+    return names;
   }
 
   describe(source: Source, name: string): Model {
-    const listed = this.listings.of(source)?.find((model) => model.name === name);
-    return describeModel(source, name, listed);
+    return describeModel(source, name, this.listings.of(source)?.get(name));
   }
 
   listedSources(): Source[] {
@@ -78,15 +100,15 @@ export class Directory {
   private unaskedNames(source: Source): string[] {
     if (source.id === OPENAI || source.provider.authMode === 'forward') return CODEX_MODELS;
     const picks = source.preset?.models ?? [];
-    const listed = this.listings.of(source)?.map(({ name }) => name);
+    const listed = this.listings.of(source);
     if (!listed) return picks;
-    const served = picks.filter((name) => listed.includes(name));
-    if (listed.length <= MAX_UNASKED) return [...served, ...listed];
-    return served.length > 0 ? served : listed.slice(0, 1);
+    const served = picks.filter((name) => listed.has(name));
+    if (listed.size <= MAX_UNASKED) return [...served, ...listed.keys()];
+    return served.length > 0 ? served : [...listed.keys()].slice(0, 1);
   }
 
   private idsOf(source: Source): string[] {
-    return this.namesOf(source).map((name) => modelId(source.id, name));
+    return Array.from(this.namesOf(source), (name) => modelId(source.id, name));
   }
 
   private usable(ids: string[]): Model[] {
@@ -111,6 +133,7 @@ export class Directory {
     if (providerId === 'combo') return this.lookUpCombo(name);
     const source = this.sources.get(providerId);
     if (source) return this.lookUpAt(source, name);
+    if (this.aliases.has(id)) return this.lookUpAlias(id);
     const variable = PRESETS.find((preset) => preset.id === providerId && preset.models)?.keyVariables?.[0];
     const fix = variable ? `Set ${variable}, or add it under Models.` : (this.nearMiss(id) ?? this.providerHint());
     return `Unknown model "${id}": there is no provider "${providerId}". ${fix}`;
@@ -118,7 +141,8 @@ export class Directory {
 
   private lookUpBare(name: string): Model | string {
     const openai = this.sources.get(OPENAI);
-    if (openai && (codexModel(name) || this.namesOf(openai).includes(name))) return this.lookUpAt(openai, name);
+    if (openai && (codexModel(name) || this.namesOf(openai).has(name))) return this.lookUpAt(openai, name);
+    if (this.aliases.has(name)) return this.lookUpAlias(name);
     const ids = this.models().map(({ id }) => id);
     const offer = ids.length > 0 ? `Write it as provider/model, or pick one of ${some(ids)}.` : NO_MODEL;
     return `Unknown model "${name}". ${this.nearMiss(name) ?? offer}`;
@@ -131,8 +155,8 @@ export class Directory {
     if (problem) return `"${id}" cannot be used: provider "${providerId}" is not ready. ${problem}`;
     if (this.config.disabledModels?.includes(id)) return `"${id}" is switched off. Turn it on under Models.`;
     const names = this.namesOf(source);
-    if (!name || (provider.models?.length && !names.includes(name))) {
-      const offer = names.length > 0 ? `has ${some(names)}` : "needs a model's name";
+    if (!name || (provider.models?.length && !names.has(name))) {
+      const offer = names.size > 0 ? `has ${some([...names])}` : "needs a model's name";
       return `Unknown model "${id}": provider "${providerId}" ${offer}. Pick one, or add it under Models.`;
     }
     return this.describe(source, name);
@@ -145,10 +169,15 @@ export class Directory {
       const names = Object.keys(combos);
       return `Unknown model "combo/${name}". ${names.length > 0 ? `The combos are ${some(names)}.` : 'Add it under Models.'}`;
     }
-    const ids = combo.targets.filter(({ provider }) => provider !== 'combo').map((to) => `${to.provider}/${to.model}`);
+    const ids = targetIds(combo);
     const [first, ...rest] = this.usable(ids);
     if (first) return describeCombo(name, [first, ...rest]);
     return `"combo/${name}" has no target that works. ${ids[0] ? this.find(ids[0]) : 'Add one under Models.'}`;
+  }
+
+  private lookUpAlias(alias: string): Model | string {
+    const answer = this.find(`combo/${this.aliases.get(alias)}`);
+    return typeof answer === 'string' ? answer : { ...answer, id: alias };
   }
 
   private nearMiss(asked: string): string | undefined {

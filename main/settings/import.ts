@@ -2,7 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { type Place, paths } from '../codex/paths.ts';
-import { Combo, type Config, Provider } from '../contract/config.ts';
+import { Combo, type Config, Provider, STRATEGIES } from '../contract/config.ts';
 import { delegationKeys } from '../contract/delegation.ts';
 import { isObject } from '../contract/objects.ts';
 import { Refusal } from '../contract/refusal.ts';
@@ -45,6 +45,7 @@ function readSource(place: Place, path?: string): { file: string; theirs: JsonOb
 /** Copies what both programs have. Each entry stands or falls alone, and nothing already set is replaced. */
 export function importOpencodex(settings: Settings, place: Place, path?: string, dryRun = false) {
   const { file, theirs } = readSource(place, path);
+  settings.refresh();
   const plan = new ImportPlan(settings);
   for (const [id, entry] of entriesOf(theirs.providers))
     plan.consider(`provider ${id}`, () => plan.provider(id, entry));
@@ -118,9 +119,11 @@ class ImportPlan {
       this.leave(`${provider}/${model} in ${what}`, 'Its provider was not taken');
     }
     const { strategy = 'failover' } = written;
-    if (!['failover', 'round-robin'].includes(strategy)) {
-      const instead = ['random', 'least-used'].includes(strategy) ? 'round-robin' : 'failover';
-      this.leave(`the ${strategy} strategy of ${what}`, `It runs as ${instead} here`);
+    if (!STRATEGIES.some((known) => known === strategy)) {
+      this.leave(`the ${strategy} strategy of ${what}`, 'It runs as failover here');
+    }
+    for (const { provider, model } of targets.filter(({ metered }) => metered === true)) {
+      this.leave(`the metered mark of ${provider}/${model} in ${what}`, 'Here the target is used without asking');
     }
     this.combos.set(name, { ...only(written, Object.keys(Combo.shape)), targets });
     this.unknown(`combos.${name}.`, written, Object.keys(Combo.shape));

@@ -18,27 +18,30 @@ const Stored = z.record(z.string(), z.array(Listed));
 
 const keyOf = ({ id, provider }: Source) => `${id} ${hostOf(provider.baseUrl)}`;
 
+const byName = (models: Listed[]) => new Map(models.map((model) => [model.name, model]));
+
 /** The last list that each provider gave, kept so that nothing need be asked at start-up. */
 export class Listings {
   private readonly path: string;
-  private readonly lists: z.output<typeof Stored>;
+  private readonly lists = new Map<string, ReadonlyMap<string, Listed>>();
 
   constructor(home: string) {
     this.path = join(home, 'model-lists.json');
     try {
-      this.lists = Stored.parse(JSON.parse(readText(this.path)));
+      const stored = Stored.parse(JSON.parse(readText(this.path)));
+      for (const [key, models] of Object.entries(stored)) this.lists.set(key, byName(models));
     } catch {
-      // It is only a cache: the next look at the Models screen fills it again.
-      this.lists = {};
+      // It is only a cache: fetching a list fills it again.
     }
   }
 
-  of(source: Source): Listed[] | undefined {
-    return this.lists[keyOf(source)];
+  of(source: Source): ReadonlyMap<string, Listed> | undefined {
+    return this.lists.get(keyOf(source));
   }
 
   set(source: Source, models: Listed[]): void {
-    this.lists[keyOf(source)] = models;
-    writeFileAtomic.sync(this.path, JSON.stringify(this.lists));
+    this.lists.set(keyOf(source), byName(models));
+    const stored = Array.from(this.lists, ([key, list]) => [key, [...list.values()]]);
+    writeFileAtomic.sync(this.path, JSON.stringify(Object.fromEntries(stored)));
   }
 }

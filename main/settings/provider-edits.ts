@@ -102,7 +102,7 @@ function toggled(list: string[] = [], item: string, present: boolean): string[] 
 export function enableModel(settings: Settings, source: Source, name: string, enabled: boolean): void {
   const disabledModels = toggled(settings.config.disabledModels, modelId(source.id, name), !enabled);
   const names = settings.directory.namesOf(source);
-  if (enabled && !names.includes(name)) {
+  if (enabled && !names.has(name)) {
     updateProvider(settings, source, { models: [...names, name] }, { disabledModels });
   } else if (!enabled && source.written.defaultModel === name) {
     updateProvider(settings, source, { defaultModel: null }, { disabledModels });

@@ -10,6 +10,8 @@ import type { Settings } from './settings.ts';
 
 // What the Models screen shows. No secret gets past this file.
 
+const REFUSED = 'The provider refused it when it was last used.';
+
 export function viewProvider(settings: Settings, source: Source): ProviderView {
   const { id, provider, preset, origin, problem } = source;
   return {
@@ -23,6 +25,7 @@ export function viewProvider(settings: Settings, source: Source): ProviderView {
     enabled: !provider.disabled,
     problem,
     keys: viewKeys(settings, source),
+    keyRefused: source.keys.some((key) => settings.refusedKeys.has(id, key)),
     modelCount: settings.models().filter((model) => model.provider === id).length,
   };
 }
@@ -35,13 +38,13 @@ function accessOf({ provider, keys, problem }: Source): string {
   return provider.authMode === 'local' ? 'Local' : 'No key';
 }
 
-function viewKeys({ secrets }: Settings, { written: { apiKey, apiKeyPool = [] } }: Source): KeyView[] {
+function viewKeys({ secrets, refusedKeys }: Settings, source: Source): KeyView[] {
+  const { apiKey, apiKeyPool = [] } = source.written;
   const alone = apiKey && !apiKeyPool.some(({ key }) => key === apiKey) ? [{ id: null, key: apiKey, label: '' }] : [];
   return [...alone, ...apiKeyPool].map(({ id, key, label }, place) => {
     const view = { id, label: label || (variableOf(key) ? key : `Key ${place + 1}`), storage: storageOf(key) };
     try {
-      secrets.resolve(key);
-      return { ...view, problem: null };
+      return { ...view, problem: refusedKeys.has(source.id, secrets.resolve(key)) ? REFUSED : null };
     } catch (error) {
       return { ...view, problem: messageOf(error) };
     }
@@ -51,13 +54,13 @@ function viewKeys({ secrets }: Settings, { written: { apiKey, apiKeyPool = [] } 
 /** The models on offer, then the rest of the provider's own list. */
 export function viewModels({ directory, listings, config }: Settings, source: Source): Promise<ModelRow[]> {
   const offered = directory.namesOf(source);
-  const names = new Set([...offered, ...(listings.of(source) ?? []).map(({ name }) => name)]);
+  const names = new Set([...offered, ...(listings.of(source)?.keys() ?? [])]);
   return Promise.all(
     [...names].map(async (name) => {
       const model = directory.describe(source, name);
       return {
         ...model,
-        enabled: offered.includes(name) && !config.disabledModels?.includes(model.id),
+        enabled: offered.has(name) && !config.disabledModels?.includes(model.id),
         price: await priceOf(source, name),
         overrides: overridesOf(source, name),
       };

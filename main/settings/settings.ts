@@ -10,6 +10,7 @@ import { type JsonObject, JsonText } from './json-text.ts';
 import { type Listed, Listings } from './listings.ts';
 import { findSources, formFault, keyReferences, type Source, sourceOf } from './providers.ts';
 import { HIDDEN, holdsHidden, redact } from './redact.ts';
+import { RefusedKeys } from './refused-keys.ts';
 import { type SecretCipher, Secrets } from './secrets.ts';
 
 /** Polling sees every way of saving a file: in place, by rename, through a link, on a network drive. */
@@ -30,6 +31,7 @@ export class Settings {
   readonly path: string;
   readonly secrets: Secrets;
   readonly listings: Listings;
+  readonly refusedKeys = new RefusedKeys();
 
   /** The text that `config` came from. */
   private text: string | undefined;
@@ -163,6 +165,7 @@ export class Settings {
   close(): void {
     clearInterval(this.timer);
     this.listeners.clear();
+    this.refusedKeys.removeAllListeners();
   }
 
   private surroundings() {

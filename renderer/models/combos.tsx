@@ -1,6 +1,6 @@
 import { ArrowUp, Plus, Shuffle, X } from 'lucide-react';
 import { useState } from 'react';
-import type { Combo } from '../../main/contract/config.ts';
+import { type Combo, STRATEGIES } from '../../main/contract/config.ts';
 import { Refusal } from '../../main/contract/refusal.ts';
 import { engine } from '../engine.ts';
 import { Button, IconButton } from '../ui/button.tsx';
@@ -14,10 +14,13 @@ import styles from './models.module.css';
 
 type Target = Combo['targets'][number];
 
-const STRATEGIES = [
-  { value: 'failover', label: 'Failover', hint: 'The first that answers, from the top.' },
-  { value: 'round-robin', label: 'Round-robin', hint: 'In turn, by weight. One that fails is skipped for a while.' },
-];
+const STRATEGY_WORDS = {
+  failover: { label: 'Failover', hint: 'The first that answers, from the top.', weighted: false },
+  'round-robin': { label: 'Round-robin', hint: 'In turn, by weight.', weighted: true },
+  random: { label: 'Random', hint: 'A draw for each request, by weight.', weighted: true },
+  'least-used': { label: 'Least used', hint: 'The one that has had the fewest requests.', weighted: false },
+};
+const OPTIONS = STRATEGIES.map((value) => ({ value, ...STRATEGY_WORDS[value] }));
 
 const idOf = ({ provider, model }: Target) => `${provider}/${model}`;
 
@@ -61,6 +64,8 @@ function ComboDialog({
   const [targets, setTargets] = useState(combo?.targets ?? []);
   const [cooldownMs, setCooldownMs] = useState(combo?.cooldownMs);
 
+  const chosen = OPTIONS.find(({ value }) => value === strategy);
+
   function save() {
     if (!saved && !/^[\w.-]+$/.test(name)) throw new Refusal('A name has only letters, digits, ".", "-" and "_".');
     if (!saved && taken.includes(name)) throw new Refusal(`There is a combo "${name}" already. Pick another name.`);
@@ -91,10 +96,10 @@ function ComboDialog({
         </Field>
       )}
       <div className="row">
-        <Segmented label="Strategy" value={strategy} options={STRATEGIES} onChange={(value) => setStrategy(value)} />
-        <span className="grow small muted">{STRATEGIES.find(({ value }) => value === strategy)?.hint}</span>
+        <Segmented label="Strategy" value={strategy} options={OPTIONS} onChange={(value) => setStrategy(value)} />
+        <span className="grow small muted">{chosen?.hint}</span>
       </div>
-      {targets.length > 0 && <Targets targets={targets} weighted={strategy !== 'failover'} onChange={setTargets} />}
+      {targets.length > 0 && <Targets targets={targets} weighted={chosen?.weighted ?? false} onChange={setTargets} />}
       <div>
         <ModelPicker
           label="Add model"

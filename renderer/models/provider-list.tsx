@@ -13,9 +13,10 @@ interface ProviderListProps {
   onChoose(choice: { id: string; warning?: string | null }): void;
 }
 
-function stateOf({ enabled, problem, modelCount }: ProviderView) {
+function stateOf({ enabled, problem, keyRefused, modelCount }: ProviderView) {
   if (!enabled) return { label: 'Off' };
   if (problem) return { label: 'Not ready', color: 'var(--attention-dot)' };
+  if (keyRefused) return { label: 'Key refused', color: 'var(--attention-dot)' };
   return modelCount > 0 ? { label: plural(modelCount, 'model'), color: 'var(--success-dot)' } : { label: 'No models' };
 }
 

@@ -10,7 +10,9 @@ import type { Services } from '../services.ts';
 
 export function settingsHandlers(services: Services): Handlers<typeof settingsCommands> {
   const { home, env, token, settings, proxy, emit } = services;
-  settings.onChange(() => emit({ type: 'settings.changed' }));
+  const announce = () => emit({ type: 'settings.changed' });
+  settings.onChange(announce);
+  settings.refusedKeys.on('change', announce);
 
   function view(): SettingsView {
     settings.refresh();
@@ -24,9 +26,14 @@ export function settingsHandlers(services: Services): Handlers<typeof settingsCo
   }
 
   async function discover(id: string) {
-    const { listModels } = await import('../../settings/discovery.ts');
+    const { listModels, ListRefusal } = await import('../../settings/discovery.ts');
     const asked = source(id);
-    const models = await listModels(asked, { env });
+    const models = await listModels(asked, { env }).catch((error) => {
+      const [key] = asked.keys;
+      // A list that arrives proves nothing, since some providers give theirs to anyone.
+      if (key && error instanceof ListRefusal && error.kind === 'key') settings.refusedKeys.note(id, key, true);
+      throw error;
+    });
     settings.setListing(asked, models);
     return { count: models.length };
   }

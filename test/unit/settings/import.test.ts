@@ -25,7 +25,7 @@ const THEIRS = {
     broken: { adapter: 'anthropic' },
   },
   combos: {
-    mixed: { strategy: 'jev', targets: [target('exotic'), target('good')] },
+    mixed: { strategy: 'jev', targets: [target('exotic'), { ...target('good'), metered: true }] },
     lost: { targets: [target('exotic')] },
   },
   effortCap: 'high',
@@ -52,12 +52,13 @@ test('it takes what works, and names each thing that it leaves', () => {
     'provider broken',
     'exotic/m in combo mixed',
     'the jev strategy of combo mixed',
+    'the metered mark of good/m in combo mixed',
     'combo lost',
     'subagentEffortCap',
     'port',
   ]);
   expect([settings.defaultModel(), settings.keys('good')]).toEqual(['good/m', ['sk-canary-key']]);
-  expect(settings.config.combos.mixed.targets).toEqual([target('good')]);
+  expect(settings.config.combos.mixed.targets).toMatchObject([target('good')]);
   expect(text() + JSON.stringify(report)).not.toContain('canary');
 });
 

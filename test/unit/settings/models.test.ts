@@ -139,6 +139,27 @@ describe('looking up a model', () => {
     expect(settings.model('a/m').contextWindow).toBe(9_000);
   });
 
+  test("an alias names its combo, but never takes a provider's name or a target's", () => {
+    const combo = (alias, provider = 'a') => ({ alias, targets: [{ provider, model: 'm' }] });
+    const { settings } = openSettings({
+      providers: { a: chat() },
+      combos: { one: combo('daily'), two: combo('team/fast'), shadow: combo('a/m'), loop: combo('gone/m', 'gone') },
+    });
+    expect(settings.models().map(({ id, provider, name }) => `${id}: ${provider} ${name}`)).toEqual([
+      'a/m: a m',
+      'combo/one: combo one',
+      'combo/two: combo two',
+      'combo/shadow: combo shadow',
+      'daily: combo one',
+      'team/fast: combo two',
+    ]);
+  });
+
+  test("a gateway named openai keeps the models that have another provider's id in their name", () => {
+    const { settings } = openSettings({ providers: { openai: chat({ models: ['a/m'] }), a: chat() } });
+    expect(settings.model(settings.defaultModel())).toMatchObject({ provider: 'openai', name: 'a/m' });
+  });
+
   test('a combo has the smallest window and every effort of the targets that work', () => {
     const { settings } = openSettings({
       providers: {
