@@ -23,6 +23,8 @@ interface State {
   raw?: boolean;
 }
 
+const RAW: State = { raw: true };
+
 export type StreamEvent = OpenAI.ResponseStreamEvent;
 
 export const responsesUrl = ({ provider }: Order): URL =>
@@ -118,30 +120,35 @@ function request(prompt: Prompt<State>) {
   };
 }
 
+/** Which item an event is about. llama.cpp gives no index, and its deltas name a call by its `call_id`. */
+const placeOf = (event: { output_index?: number; item_id?: string; item?: { id?: string; call_id?: string | null } }) =>
+  event.output_index ?? event.item_id ?? event.item?.id ?? event.item?.call_id;
+type Place = ReturnType<typeof placeOf>;
+
 function reader(reply: Reply<State>, { usage }: Tap): Reader {
-  /** By their place in the output, until they are done. */
-  const calls = new Map<number, OpenCall>();
-  /** Some servers send an item only whole. */
-  let streamed = false;
+  // Items may overlap, so each is known by its place until it is done.
+  const calls = new Map<Place, OpenCall>();
+  /** Those that came in deltas. Some servers send an item only whole. */
+  const streaming = new Set<Place>();
   let ending: ReturnType<typeof endingOf>;
 
   const open = ({ call_id, namespace, name }: OpenAI.ResponseFunctionToolCall | OpenAI.ResponseCustomToolCall) =>
     reply.call(call_id, namespace ? `${namespace}.${name}` : name);
 
-  function close(index: number, item: OpenAI.ResponseOutputItem): void {
+  function close(place: Place, item: OpenAI.ResponseOutputItem): void {
+    const streamed = streaming.delete(place);
     if (item.type === 'function_call' || item.type === 'custom_tool_call') {
-      const call = calls.get(index) ?? open(item);
+      const call = calls.get(place) ?? open(item);
       const given = item.type === 'function_call' ? item.arguments || call.json : { input: item.input };
       call.json = typeof given === 'string' ? given : JSON.stringify(given);
-      calls.delete(index);
+      calls.delete(place);
     } else if (item.type === 'message' && !streamed) {
       for (const part of item.content) reply.text(part.type === 'refusal' ? part.refusal : part.text);
     } else if (item.type === 'reasoning') {
       if (!streamed) for (const { text } of [...(item.summary ?? []), ...(item.content ?? [])]) reply.thinking(text);
       if (item.encrypted_content) reply.sign({ encrypted: item.encrypted_content });
-      else if (item.content?.length) reply.sign({ raw: true });
+      else if (!streamed && item.content?.length) reply.sign(RAW);
     }
-    streamed = false;
   }
 
   return {
@@ -151,27 +158,27 @@ function reader(reply: Reply<State>, { usage }: Tap): Reader {
       switch (event.type) {
         case 'response.output_text.delta':
         case 'response.refusal.delta':
-          streamed = true;
+          streaming.add(placeOf(event));
           reply.text(event.delta);
           break;
         case 'response.reasoning_summary_text.delta':
         case 'response.reasoning_text.delta':
-          streamed = true;
-          reply.thinking(event.delta);
+          streaming.add(placeOf(event));
+          reply.thinking(event.delta, event.type === 'response.reasoning_text.delta' ? RAW : undefined);
           break;
         case 'response.reasoning_summary_part.added':
           if (event.summary_index > 0) reply.thinking('\n\n');
           break;
         case 'response.output_item.added':
-          if (event.item.type === 'function_call') calls.set(event.output_index, open(event.item));
+          if (event.item.type === 'function_call') calls.set(placeOf(event), open(event.item));
           break;
         case 'response.function_call_arguments.delta': {
-          const call = calls.get(event.output_index);
+          const call = calls.get(placeOf(event));
           if (call) reply.arguments(call, event.delta);
           break;
         }
         case 'response.output_item.done':
-          close(event.output_index, event.item);
+          close(placeOf(event), event.item);
           break;
         default:
           ending = endingOf(event, usage);
