@@ -15,13 +15,18 @@ export const ollama = {
   path: /^\/api\/chat$/,
   contentType: 'application/x-ndjson',
   error: (_status, message) => ({ error: message }),
-  reports: (usage) => ({ ...usage, input: promptTokens(usage), cacheRead: 0, cacheWrite: 0 }),
+  reports: (usage) => ({ ...usage, input: usage.input + usage.cacheWrite, cacheWrite: 0 }),
 
   read({ body }) {
-    onlyFields(body, 'model messages stream tools think format options truncate');
-    must([undefined, true, false, 'low', 'medium', 'high'].includes(body.think), `Invalid think value ${body.think}.`);
+    onlyFields(body, 'model messages stream tools think format options truncate shift');
+    must(
+      [undefined, true, false, 'low', 'medium', 'high', 'max'].includes(body.think),
+      `Invalid think value ${body.think}.`,
+    );
     const system = body.messages[0].role === 'system' ? body.messages[0] : undefined;
     const tools = (body.tools ?? []).map(({ function: { parameters, ...tool } }) => ({ ...tool, schema: parameters }));
+    const properties = tools.flatMap(({ schema }) => Object.values(schema.properties));
+    must(properties.every(isObject), 'json: cannot unmarshal bool into a ToolProperty');
     return {
       model: body.model,
       effort: body.think,
@@ -34,7 +39,11 @@ export const ollama = {
   frames({ thinking, text, calls, cutOff, usage }, { model }) {
     const line = (message, rest = {}) =>
       `${JSON.stringify({ model, created_at: new Date().toISOString(), message: { role: 'assistant', content: '', ...message }, done: false, ...rest })}\n`;
-    const totals = { prompt_eval_count: usage.input, eval_count: usage.output };
+    const totals = {
+      prompt_eval_count: promptTokens(usage),
+      prompt_eval_cached_count: usage.cacheRead,
+      eval_count: usage.output,
+    };
     return {
       body: [
         ...thinking.map((piece) => line({ thinking: piece })),

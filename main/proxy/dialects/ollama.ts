@@ -1,4 +1,5 @@
 import type { ChatResponse, Message } from 'ollama';
+import { inputTokens } from '../../contract/usage.ts';
 import { faultInStream } from '../faults.ts';
 import { imagesOf, type Part, resultImages, resultText, type Turn, textOf } from '../translate/conversation.ts';
 import type { Reply } from '../translate/reply.ts';
@@ -15,17 +16,28 @@ const THINK: Record<string, string | boolean> = {
   true: true,
   minimal: 'low',
   xhigh: 'high',
-  max: 'high',
 };
 const SMALLEST_CONTEXT = 32_768;
 const ROOM_TO_ANSWER = 8_192;
+const TOKENS_PER_IMAGE = 4_096;
+
+/** An image's bytes say nothing of its tokens, so the two kinds are measured apart. */
+function sizeOf({ body, bytes }: Prompt<State>): { textBytes: number; images: number } {
+  const urls = body.input
+    .flatMap(({ content, output }) => content ?? output ?? [])
+    .flatMap((part) => (typeof part === 'object' && part.image_url) || []);
+  return { textBytes: urls.reduce((rest, url) => rest - url.length, bytes), images: urls.length };
+}
 
 /**
  * Ollama's own default drops most of a long prompt without a word. Memory grows with the context and each change
  * reloads the model, so it doubles as the prompt needs, at three bytes a token, up to the model's window.
  */
-const contextFor = ({ bytes, model }: Prompt<State>): number =>
-  Math.min(model.contextWindow, Math.max(SMALLEST_CONTEXT, 2 ** Math.ceil(Math.log2(bytes / 3 + ROOM_TO_ANSWER))));
+function contextFor(prompt: Prompt<State>): number {
+  const { textBytes, images } = sizeOf(prompt);
+  const needed = textBytes / 3 + images * TOKENS_PER_IMAGE + ROOM_TO_ANSWER;
+  return Math.min(prompt.model.contextWindow, Math.max(SMALLEST_CONTEXT, 2 ** Math.ceil(Math.log2(needed))));
+}
 
 function userMessage(parts: Part[]): Message {
   const images = imagesOf(parts);
@@ -68,8 +80,9 @@ function request(prompt: Prompt<State>) {
       tools: declared.length > 0 && toolChoice !== 'none' ? declared : undefined,
       think: effort === null ? undefined : (THINK[effort] ?? effort),
       format: prompt.jsonSchema,
-      // An error lets Codex compact; a prompt that was quietly shortened does not.
+      // An error lets Codex compact; a prompt that was quietly shortened, before or during the answer, does not.
       truncate: false,
+      shift: false,
       options: {
         num_ctx: contextFor(prompt),
         num_predict: body.max_output_tokens,
@@ -86,18 +99,17 @@ function reader(reply: Reply<State>, tap: Tap, prompt: Prompt<State>): Reader {
 
   /** Older servers shorten the prompt whatever they are told. Even sparse text has a token for every 16 bytes. */
   function warnIfShortened(): void {
-    const { input } = tap.usage;
-    if (input === 0 || prompt.bytes < 30_000 || input > prompt.bytes / 16) return;
-    const parts = prompt.turns.flatMap((turn) => (turn.role === 'user' ? turn.parts : resultImages(turn.calls)));
-    if (imagesOf(parts).length > 0) return;
+    const input = inputTokens(tap.usage);
+    const { textBytes } = sizeOf(prompt);
+    if (input === 0 || textBytes < 30_000 || input > textBytes / 16) return;
     tap.onOmitted(
-      `Ollama counted only ${input} tokens in ${prompt.bytes} bytes, so it may have dropped part of the prompt.`,
+      `Ollama counted only ${input} tokens in ${textBytes} bytes, so it may have dropped part of the prompt.`,
     );
   }
 
   return {
     read(data) {
-      const chunk: Partial<ChatResponse> & { error?: unknown } = JSON.parse(data);
+      const chunk: Partial<ChatResponse> & { prompt_eval_cached_count?: number; error?: unknown } = JSON.parse(data);
       if (chunk.error) throw faultInStream(chunk.error);
       const { thinking, content, tool_calls } = chunk.message ?? {};
       if (thinking) reply.thinking(thinking, OWN);
@@ -106,7 +118,11 @@ function reader(reply: Reply<State>, tap: Tap, prompt: Prompt<State>): Reader {
         reply.arguments(reply.call(null, call.name), JSON.stringify(call.arguments ?? {}));
       if (!chunk.done) return false;
       last = chunk;
-      setUsage(tap.usage, { input: chunk.prompt_eval_count, output: chunk.eval_count });
+      setUsage(tap.usage, {
+        input: chunk.prompt_eval_count,
+        cacheRead: chunk.prompt_eval_cached_count,
+        output: chunk.eval_count,
+      });
       return true;
     },
     end() {

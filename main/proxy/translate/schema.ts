@@ -25,7 +25,8 @@ function inline(root: Json): Json {
   let inlined = 0;
   const visit = (node: unknown, path: string[]): unknown => {
     if (Array.isArray(node)) return node.map((entry) => visit(entry, path));
-    if (!isObject(node)) return node;
+    // `true` allows anything, as `{}` does, but Ollama cannot read it.
+    if (!isObject(node)) return node === true ? {} : node;
     let schema: Json = {};
     if (typeof node.$ref === 'string') {
       const target = lookUp(root, node.$ref);
