@@ -24,7 +24,8 @@ function readMessage({ role, content, tool_calls, tool_call_id }) {
   must(content != null || tool_calls, 'A message needs content or tool calls.');
   must(tool_calls?.length !== 0, 'tool_calls must not be empty.');
   const parts = Array.isArray(content) ? content : [{ type: 'text', text: content ?? '' }];
-  const images = parts.filter(({ type }) => type !== 'text').map((part) => imageOfUrl(part.image_url?.url));
+  const spoken = role === 'assistant' ? ['text', 'thinking'] : ['text'];
+  const images = parts.filter(({ type }) => !spoken.includes(type)).map((part) => imageOfUrl(part.image_url?.url));
   must(role === 'user' || images.length === 0, 'Only a user message may hold images.');
   return {
     role,

@@ -35,7 +35,8 @@ const OUTPUT_LIMITS: [RegExp, number][] = [
   [/claude-3[-.]5/, 8_192],
   [/claude-3-(opus|sonnet|haiku)/, 4_096],
   [/claude-opus-4([-.][01])?(?![-.]?\d{1,2}(\D|$))/, 32_000],
-  [/claude/, 64_000],
+  [THINKS_TO_BUDGET, 64_000],
+  [/claude-(opus|sonnet|haiku|fable|mythos)-/, 128_000],
 ];
 
 function partBlock(part: Part): Claude.TextBlockParam | Claude.ImageBlockParam {

@@ -15,15 +15,16 @@ import { bearer, endpoint, type Prompt, type WireRequest } from './dialect.ts';
 import { FOREIGN_SIGNATURE } from './google.ts';
 
 export interface ChatState {
-  /** The field that the reasoning came in, and so goes back in. */
-  field?: 'reasoning_content' | 'reasoning';
+  /** The field that the reasoning came in, and so goes back in. Mistral's is a part of `content`. */
+  field?: 'reasoning_content' | 'reasoning' | 'content';
   /** OpenRouter's signed reasoning. */
   details?: object[];
   /** Each call's `extra_content`, where Gemini keeps its signatures. */
   extras?: (object | null)[];
 }
 
-type Message = ChatCompletionMessageParam;
+/** Each vendor adds fields of its own to the assistant's. */
+type Message = ChatCompletionMessageParam | { role: 'assistant'; [field: string]: unknown };
 
 const userPart = (part: Part): ChatCompletionContentPart =>
   part.type === 'text' ? part : { type: 'image_url', image_url: { url: part.url } };
@@ -36,25 +37,36 @@ const userMessage = (parts: Part[]): Message => ({
 const idOf = ({ id }: Call, { mistral }: Quirks) =>
   mistral && !/^[a-z\d]{9}$/i.test(id) ? hashOf(id).slice(0, 9) : id;
 
+const textParts = (text: string) => (text ? [{ type: 'text', text }] : []);
+
 function assistantMessage(blocks: Block<ChatState>[], calls: Call[], quirks: Quirks): Message {
-  const reasoning: { reasoning_content?: string; reasoning?: string; reasoning_details?: object[] } = {};
+  const thoughts: { [Field in NonNullable<ChatState['field']>]?: string } = {};
+  if (quirks.requiresReasoning) thoughts.reasoning_content = '';
+  let reasoning_details: ChatState['details'];
   let extras: ChatState['extras'] = quirks.gemini ? [{ google: { thought_signature: FOREIGN_SIGNATURE } }] : [];
   for (const block of blocks) {
     if (block.type !== 'thought') continue;
-    const field = block.state?.field ?? (quirks.requiresReasoning && block.text ? 'reasoning_content' : undefined);
-    if (field) reasoning[field] = (reasoning[field] ?? '') + block.text;
-    if (block.state?.details) reasoning.reasoning_details = block.state.details;
+    const field = block.state?.field ?? (quirks.requiresReasoning ? 'reasoning_content' : undefined);
+    if (field) thoughts[field] = (thoughts[field] ?? '') + block.text;
+    reasoning_details = block.state?.details ?? reasoning_details;
     extras = block.state?.extras ?? extras;
   }
-  if (calls.length === 0) return { role: 'assistant', content: textOf(blocks), ...reasoning };
-  if (quirks.requiresReasoning) reasoning.reasoning_content ??= '';
   const tool_calls = calls.map((call, index) => ({
     id: idOf(call, quirks),
     type: 'function' as const,
     function: { name: call.name, arguments: call.json },
     extra_content: extras[index] ?? undefined,
   }));
-  return { role: 'assistant', content: textOf(blocks) || null, ...reasoning, tool_calls };
+  const text = textOf(blocks);
+  return {
+    role: 'assistant',
+    ...thoughts,
+    content: thoughts.content
+      ? [{ type: 'thinking', thinking: textParts(thoughts.content) }, ...textParts(text)]
+      : text || null,
+    reasoning_details,
+    tool_calls: calls.length > 0 ? tool_calls : undefined,
+  };
 }
 
 function messagesOf({ system, turns }: Prompt<ChatState>, quirks: Quirks): Message[] {

@@ -12,29 +12,26 @@ export interface Quirks {
   mistral?: boolean;
   /** Tool schemas must keep to Gemini's keywords, and calls need a thought signature. */
   gemini?: boolean;
-  /** Every message with tool calls must have `reasoning_content`. */
+  /** Every assistant message must have `reasoning_content`, if only an empty one. */
   requiresReasoning?: boolean;
   /** Nothing is cached without a `cache_control` mark. */
   marksCache?: boolean;
 }
 
-const thinkingSwitch = (effort: string) => ({ thinking: { type: effort === 'none' ? 'disabled' : 'enabled' } });
+const withThinkingSwitch = (effort: string) =>
+  effort === 'none' ? { thinking: { type: 'disabled' } } : { thinking: { type: 'enabled' }, reasoning_effort: effort };
 
 /** Matched against `host model`. Later rows add to earlier ones. */
 const VENDORS: [RegExp, Partial<Quirks>][] = [
   [/^(api\.openai\.com|\S+\.azure\.com) /, { openai: true }],
   [/^openrouter\.ai /, { effort: (effort) => ({ reasoning: { effort } }) }],
   [/^openrouter\.ai anthropic\//, { marksCache: true }],
-  [/^(api\.z\.ai|open\.bigmodel\.cn) /, { effort: thinkingSwitch }],
+  [/^(api\.z\.ai|open\.bigmodel\.cn|api\.deepseek\.com) /, { effort: withThinkingSwitch }],
   [/^\S*dashscope\S*\.aliyuncs\.com /, { effort: (effort) => ({ enable_thinking: effort !== 'none' }) }],
-  [
-    /^api\.deepseek\.com /,
-    { effort: (effort) => ({ ...thinkingSwitch(effort), ...(effort !== 'none' && { reasoning_effort: effort }) }) },
-  ],
   [/^\S+\.mistral\.ai /, { refusesStreamOptions: true, mistral: true }],
   [/[ /](mistral|mixtral|codestral|devstral|magistral|ministral|pixtral)/i, { mistral: true }],
   [/[ /]gemini-/i, { gemini: true }],
-  [/ (deepseek-(reasoner|chat|v\d)|kimi-|mimo-)/, { requiresReasoning: true }],
+  [/ (deepseek-(?!r1|coder)|kimi-|mimo-)/, { requiresReasoning: true }],
 ];
 
 export const listed = (provider: Provider, setting: string, model: Model): boolean => {

@@ -48,6 +48,7 @@ interface Chunk {
 
 const IN_REASONING_CONTENT: ChatState = { field: 'reasoning_content' };
 const IN_REASONING: ChatState = { field: 'reasoning' };
+const IN_CONTENT: ChatState = { field: 'content' };
 const CUT_OFF = ['length', 'max_tokens', 'model_length'];
 const FILTERED = ['content_filter', 'sensitive'];
 const FAILED = ['error', 'network_error', 'insufficient_system_resource', 'abort'];
@@ -112,7 +113,7 @@ function chatReader(reply: Reply<ChatState>, { usage }: Tap, { provider, model }
     if (typeof content === 'string') tags.push(content);
     else if (content) {
       for (const { text, thinking = [] } of content) {
-        for (const piece of thinking) reply.thinking(piece.text ?? '');
+        for (const piece of thinking) reply.thinking(piece.text ?? '', IN_CONTENT);
         if (text) tags.push(text);
       }
     }

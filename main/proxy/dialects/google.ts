@@ -22,9 +22,9 @@ interface State {
 /** What Google documents as the signature of a call that Gemini did not make. */
 export const FOREIGN_SIGNATURE = 'skip_thought_signature_validator';
 
-/** Gemini 2 thinks to a budget, and later models at a level. The least is the lowest that Pro accepts. */
+/** Gemini 2 thinks to a budget, and later models at a level. `none` is the least that every model accepts. */
 const BUDGETS: Record<string, number> = { none: 128, minimal: 512, low: 2_048, medium: 8_192 };
-const LEVELS: Record<string, string> = { none: 'minimal', xhigh: 'high', max: 'high' };
+const LEVELS: Record<string, string> = { none: 'low', xhigh: 'high', max: 'high' };
 const FILTERED = /SAFETY|RECITATION|LANGUAGE|BLOCKLIST|PROHIBITED|SPII/;
 
 function userPart(part: Part): Gemini.Part {

@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import { quirksOf } from '../../../main/proxy/dialects/chat-vendors.ts';
 import { chatDelta } from '../../support/provider-chat.ts';
-import { data } from '../../support/provider-rules.ts';
-import { assistant, call, developer, result, SAY, startProxy, user } from './harness.ts';
+import { data, event } from '../../support/provider-rules.ts';
+import { assistant, call, developer, image, result, SAY, startProxy, user } from './harness.ts';
 
 const DONE = 'data: [DONE]\n\n';
 const frames = (...list) => ({ edit: () => list });
@@ -108,8 +109,35 @@ describe('Chat Completions', () => {
     });
   });
 
+  test.each(['deepseek-flash', 'deepseek-v4-pro', 'kimi-k3'])('gives %s reasoning on every answer', async (name) => {
+    const { up, ask } = await startProxy({ adapter: 'openai-chat', models: [name] });
+    await ask({ input: [user('Hi.'), assistant('Hi.'), user('Go.'), call('a'), result(call('a'), 'ok')] });
+    const answers = up.requests[0].body.messages.filter(({ role }) => role === 'assistant');
+    expect(answers).toMatchObject([{ reasoning_content: '' }, { reasoning_content: '' }]);
+  });
+
+  test("returns Mistral's thinking as the part of the content that it came as", async () => {
+    const { up, ask, follow } = await startProxy();
+    const content = [
+      { type: 'thinking', thinking: [{ type: 'text', text: 'Plan.' }] },
+      { type: 'text', text: 'Done.' },
+    ];
+    up.answer(frames(chatDelta({ content }, 'stop'), DONE), {});
+    await follow(await ask());
+    expect(up.requests[1].body.messages[1]).toEqual({ role: 'assistant', content });
+  });
+
   test.each([
-    ['deepseek-reasoner', [{}, { reasoning_content: '' }, {}, {}]],
+    ['api.z.ai', 'low', { thinking: { type: 'enabled' }, reasoning_effort: 'low' }],
+    ['api.deepseek.com', 'none', { thinking: { type: 'disabled' } }],
+    ['dashscope-intl.aliyuncs.com', 'low', { enable_thinking: true }],
+    ['openrouter.ai', 'low', { reasoning: { effort: 'low' } }],
+    ['api.x.ai', 'low', { reasoning_effort: 'low' }],
+  ])('tells %s the effort %s in its own fields', (host, effort, fields) => {
+    expect(quirksOf(new URL(`https://${host}`), {}, { name: 'm' }).effort(effort)).toEqual(fields);
+  });
+
+  test.each([
     [
       'gemini-3-pro',
       [
@@ -164,9 +192,9 @@ describe('Anthropic', () => {
   const budget = { thinking: { type: 'enabled', budget_tokens: 16_384 } };
 
   test.each([
-    ['claude-opus-5-5', { ...adaptive, max_tokens: 64_000 }],
+    ['claude-opus-5-5', { ...adaptive, max_tokens: 128_000 }],
     ['claude-sonnet-4-6', adaptive],
-    ['claude-opus-4-8', { ...adaptive, max_tokens: 64_000 }],
+    ['claude-opus-4-8', { ...adaptive, max_tokens: 128_000 }],
     ['claude-haiku-4-5-20251001', { ...budget, max_tokens: 64_000 }],
     ['claude-sonnet-4-20250514', budget],
     ['claude-opus-4-1', { ...budget, max_tokens: 32_000 }],
@@ -235,6 +263,37 @@ test('Ollama gets a context that grows with the prompt, and a count that is too 
   for (const words of [10, 20_000, 90_000]) await ask({ input: [user('word '.repeat(words))] });
   expect(up.requests.map(({ body }) => body.options.num_ctx)).toEqual([32_768, 65_536, 100_000]);
   expect(rows().map(({ reasons }) => reasons.length)).toEqual([0, 1, 1]);
+});
+
+test('Ollama is not asked for the memory that an image would need as text', async () => {
+  const { up, ask, rows } = await startProxy('ollama-native');
+  await ask({ input: [user('Look.'), call('a'), result(call('a'), [image('A'.repeat(600_000))])] });
+  expect(up.requests[0].body).toMatchObject({ truncate: false, shift: false, options: { num_ctx: 32_768 } });
+  expect(rows()[0].reasons).toEqual([]);
+});
+
+test("llama.cpp's Responses items, which have no index and all end together, are each read once", async () => {
+  const { up, ask, follow } = await startProxy('openai-responses');
+  const thought = { type: 'reasoning', summary: [], content: [{ type: 'reasoning_text', text: 'Plan.' }] };
+  const message = { type: 'message', id: 'msg', content: [{ type: 'output_text', text: 'Both.' }] };
+  const calls = [call('a', 'say', { n: 1 }), call('b', 'say', { n: 2 })];
+  const stream = frames(
+    event('response.reasoning_text.delta', { item_id: 'rs', delta: 'Plan.' }),
+    event('response.output_text.delta', { item_id: 'msg', delta: 'Both.' }),
+    ...calls.flatMap((item) => [
+      event('response.output_item.added', { item: { ...item, arguments: '' } }),
+      event('response.function_call_arguments.delta', { item_id: item.call_id, delta: item.arguments }),
+    ]),
+    ...[{ ...thought, id: 'rs' }, message, ...calls].map((item) => event('response.output_item.done', { item })),
+    event('response.completed', { response: {} }),
+  );
+  up.answer(stream, {});
+  const answer = await ask();
+  expect(answer).toMatchObject({ thinking: 'Plan.', text: 'Both.', calls });
+  // Like llama.cpp, it is to take reasoning that has no signature.
+  up.signed.set(undefined, '');
+  await follow(answer);
+  expect(up.requests[1].body.input.filter(({ type }) => type === 'reasoning')).toEqual([thought]);
 });
 
 test("OpenAI's own models get Codex's request as it is", async () => {
