@@ -1,11 +1,8 @@
 /// <reference lib="es2024.string" />
 
-import type { IncomingHttpHeaders } from 'node:http';
 import type { Model } from '../contract/config.ts';
 import type { Failure } from '../contract/failure.ts';
-import { isObject } from '../contract/objects.ts';
 import { messageOf, Refusal } from '../contract/refusal.ts';
-import { type Json, parseObject } from './policy/wire.ts';
 
 interface Kind {
   class: Failure['class'];
@@ -43,6 +40,12 @@ const KINDS = {
     next: 'key',
     cause: 'has no credit left for this account',
     fix: 'Add credit with the provider, or choose another model.',
+  },
+  tier: {
+    ...permanent,
+    next: 'model',
+    cause: 'allows this account fewer tokens a minute than this one request needs',
+    fix: "Raise the account's limit with the provider, or choose another model.",
   },
   model: {
     ...permanent,
@@ -144,107 +147,6 @@ export class Fault extends Error {
     };
   }
 }
-
-const OVERFLOW = new RegExp(
-  [
-    'context_length_exceeded|context_window_exceeded|exceed_context_size|request_too_large',
-    'maximum (context|prompt) length', // OpenAI, DeepSeek, OpenRouter, vLLM, Mistral, xAI
-    '(prompt|input) (is )?too long', // Anthropic, Bedrock, Ollama
-    'exceeds? (the )?(\\w+.s )?(available |maximum |max )?(context|model token limit)', // OpenAI, llama.cpp, MiniMax
-    'exceeded model token limit', // Moonshot
-    'input token count.{0,40}exceeds', // Gemini
-    'reduce the length of the messages', // Groq, Cerebras
-    'greater than the context length|context (length|window|size) (exceed|has been exceeded|overflow)', // LM Studio
-    'range of input length should be', // Qwen
-    'prompt exceeds max length|longer than the (maximum )?model', // Z.ai, SGLang
-  ].join('|'),
-  'i',
-);
-const NO_CREDIT =
-  /insufficient.(quota|balance|credits?|funds)|credit balance|billing_(error|hard_limit|not_active)|out of credits|usage_not_included|exceeded_current_quota/i;
-const USAGE_LIMIT = /usage.limit/i;
-const BAD_KEY = /API_KEY_INVALID|(invalid|incorrect).(x-)?api.key|api key (not valid|expired)/i;
-const NO_MODEL =
-  /model_not_found|DeploymentNotFound|(unknown|invalid|no such) model|model.{0,80}(not exist|not found)/i;
-const BAD_SIGNATURE =
-  /signature|encrypted.content|thinking.{0,40}block|item.{0,80}(not found|reasoning)|reasoning_details/i;
-const BAD_EFFORT =
-  /reasoning.?effort|thinking.?(level|budget)|support thinking|think value|adaptive thinking|output_config/i;
-const BAD_IMAGE = /image|vision|multimodal/i;
-const FILTERED = /content.(filter|policy|management)|moderation|cyber_policy/i;
-
-/** The status that an error inside a stream stands for, by its type or code. */
-const STREAM_STATUSES: [RegExp, number][] = [
-  [/rate.?limit|RESOURCE_EXHAUSTED|usage.limit|too_many_requests/i, 429],
-  [/authentication|UNAUTHENTICATED/i, 401],
-  [/permission/i, 403],
-  [/invalid_(request|prompt|argument)|BadRequest|content.filter|policy/i, 400],
-];
-
-/** A wait of this length is a limit to pause for, not a hiccup to sit out. */
-const LONG_WAIT_MS = 10 * 60_000;
-
-function kindOf(status: number, text: string, waitMs: number): FaultKind {
-  if (status === 402 || (status < 500 && NO_CREDIT.test(text))) return 'credit';
-  if (status < 500 && waitMs > 0 && USAGE_LIMIT.test(text)) return 'limit';
-  if (status === 429) return waitMs > LONG_WAIT_MS ? 'limit' : 'rate';
-  if (status === 413 || OVERFLOW.test(text)) return 'context';
-  if (status >= 500 || [408, 409, 425, 498, 499].includes(status)) return 'down';
-  if (status === 401 || BAD_KEY.test(text)) return 'key';
-  if (status < 400 || status === 405) return 'address';
-  if (FILTERED.test(text)) return 'filter';
-  if (status === 403) return 'access';
-  if (BAD_SIGNATURE.test(text)) return 'signature';
-  if (BAD_EFFORT.test(text)) return 'effort';
-  if (BAD_IMAGE.test(text) && /support|unknown variant|not a |invalid|exceed|process/i.test(text)) return 'image';
-  return status === 404 || NO_MODEL.test(text) ? 'model' : 'invalid';
-}
-
-function retryAtOf(error: Json, text: string, headers: IncomingHttpHeaders): number | undefined {
-  const after = headers['retry-after'] || undefined;
-  // Gemini's RetryInfo, and OpenAI's wording inside a stream.
-  const [, amount, unit] = text.match(/(?:"retryDelay": ?"|try again in )([\d.]+) ?(ms|s)/i) ?? [];
-  // Anthropic's wording for a spent monthly limit.
-  const [, day, time] = text.match(/regain access on ([\d-]+) at ([\d:]+) UTC/) ?? [];
-  const now = Date.now();
-  return [
-    Number(error.resets_at ?? Number.NaN) * 1000,
-    now + Number(error.resets_in_seconds ?? Number.NaN) * 1000,
-    now + Number(headers['retry-after-ms']),
-    now + Number(after) * 1000,
-    Date.parse(after ?? ''),
-    Date.parse(`${day}T${time}Z`),
-    now + Number(amount) * (unit === 'ms' ? 1 : 1000),
-  ]
-    .map(Math.round)
-    .find(Number.isSafeInteger);
-}
-
-/** The error object of any vendor's body. Gemini's compatible endpoint wraps its body in a list. */
-function errorIn(text: string): Json {
-  const body = parseObject(text.trim().replace(/^\[|\]$/g, ''));
-  if (!body) return { message: text.match(/<title>(.*?)<\/title>/i)?.[1] ?? text };
-  return isObject(body.error) ? body.error : { ...body, message: body.error ?? body.message ?? body.detail };
-}
-
-/** Reads an error answer. A null status stands for an error that came inside a stream. */
-export function faultOfAnswer(status: number | null, text: string, headers: IncomingHttpHeaders = {}): Fault {
-  const error = errorIn(text);
-  const said = typeof error.message === 'string' ? error.message : text;
-  // OpenRouter keeps the real provider's words apart from its own.
-  const inner = isObject(error.metadata) && typeof error.metadata.raw === 'string' ? ` ${error.metadata.raw}` : '';
-  const labels = `${error.type} ${error.code} ${error.status}`;
-  const implied = Number(
-    labels.match(/\b[45]\d\d\b/)?.[0] ?? STREAM_STATUSES.find(([label]) => label.test(labels))?.[1] ?? 500,
-  );
-  const retryAt = retryAtOf(error, text, headers);
-  const evidence = `${labels} ${said}${inner}`.slice(0, 4_000);
-  const kind = kindOf(status ?? (NO_CREDIT.test(labels) ? 402 : implied), evidence, (retryAt ?? 0) - Date.now());
-  const moved = headers.location ? `it redirects to ${headers.location.split('?')[0]}` : '';
-  return new Fault(kind, moved || said + inner, status, retryAt);
-}
-
-export const faultInStream = (error: unknown): Fault => faultOfAnswer(null, JSON.stringify({ error }));
 
 /** Reads an error of the network or of our own set-up. */
 export function faultOfError(error: unknown, otherwise: FaultKind): Fault {

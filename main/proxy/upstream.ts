@@ -3,8 +3,9 @@ import { StringDecoder } from 'node:string_decoder';
 import { createParser } from 'eventsource-parser';
 import type { Channel } from './channel.ts';
 import type { Transfer } from './dialects/dialect.ts';
-import { Fault, faultOfAnswer, faultOfError } from './faults.ts';
+import { Fault, faultOfError } from './faults.ts';
 import { parseObject } from './policy/wire.ts';
+import { faultOfAnswer } from './provider-errors.ts';
 
 /** Far more than any event holds. A stream that never ends its line must not fill memory. */
 const MAX_FRAME_CHARS = 64 * 1024 * 1024;

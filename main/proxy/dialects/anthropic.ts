@@ -1,5 +1,6 @@
 import type * as Claude from '@anthropic-ai/sdk/resources/messages';
-import { Fault, faultInStream } from '../faults.ts';
+import { Fault } from '../faults.ts';
+import { faultInStream } from '../provider-errors.ts';
 import type { Block, Part, Turn } from '../translate/conversation.ts';
 import type { OpenCall, Reply } from '../translate/reply.ts';
 import {

@@ -1,7 +1,8 @@
 import type { ChatCompletionChunk } from 'openai/resources/chat/completions';
 import type { CompletionUsage } from 'openai/resources/completions';
-import { Fault, faultInStream } from '../faults.ts';
+import { Fault } from '../faults.ts';
 import { parseObject } from '../policy/wire.ts';
+import { faultInStream } from '../provider-errors.ts';
 import type { OpenCall, Reply } from '../translate/reply.ts';
 import { ThinkTags } from '../translate/think-tags.ts';
 import { type ChatState, chatRequest } from './chat-request.ts';

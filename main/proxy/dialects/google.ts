@@ -1,5 +1,6 @@
 import type * as Gemini from '@google/genai';
-import { Fault, faultInStream } from '../faults.ts';
+import { Fault } from '../faults.ts';
+import { faultInStream } from '../provider-errors.ts';
 import {
   type Block,
   type Call,

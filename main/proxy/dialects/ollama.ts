@@ -1,6 +1,6 @@
 import type { ChatResponse, Message } from 'ollama';
 import { inputTokens } from '../../contract/usage.ts';
-import { faultInStream } from '../faults.ts';
+import { faultInStream } from '../provider-errors.ts';
 import { imagesOf, type Part, resultImages, resultText, type Turn, textOf } from '../translate/conversation.ts';
 import type { Reply } from '../translate/reply.ts';
 import { ThinkTags } from '../translate/think-tags.ts';
@@ -24,8 +24,8 @@ const TOKENS_PER_IMAGE = 4_096;
 /** An image's bytes say nothing of its tokens, so the two kinds are measured apart. */
 function sizeOf({ body, bytes }: Prompt<State>): { textBytes: number; images: number } {
   const urls = body.input
-    .flatMap(({ content, output }) => content ?? output ?? [])
-    .flatMap((part) => (typeof part === 'object' && part.image_url) || []);
+    .flatMap(({ content, output }) => [content, output].filter((parts) => Array.isArray(parts)).flat())
+    .flatMap(({ image_url }) => image_url ?? []);
   return { textBytes: urls.reduce((rest, url) => rest - url.length, bytes), images: urls.length };
 }
 

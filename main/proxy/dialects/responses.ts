@@ -1,7 +1,8 @@
 // The Responses API as servers other than OpenAI's have it: functions and messages, but none of the namespaces,
 // freeform tools and newer items that Codex uses.
 import type * as OpenAI from 'openai/resources/responses/responses';
-import { Fault, faultInStream } from '../faults.ts';
+import { Fault } from '../faults.ts';
+import { faultInStream } from '../provider-errors.ts';
 import { type Block, imagesOf, type Part, type Turn, textOf } from '../translate/conversation.ts';
 import type { OpenCall, Reply } from '../translate/reply.ts';
 import {

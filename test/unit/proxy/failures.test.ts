@@ -38,6 +38,26 @@ describe('an error answer', () => {
       429,
       /limiting the rate/,
     ],
+    [400, openai('Access denied', { code: 'Arrearage' }), 'permanent', 402, /no credit left/],
+    [
+      429,
+      openai('You exceeded your current quota, see: error-code#token-limit', { code: 'insufficient_quota' }),
+      'transient',
+      429,
+      /limiting the rate/,
+    ],
+    [413, openai('Request too large for `m` on tokens per minute (TPM): Limit 8000'), 'permanent', 400, /Raise the/],
+    [400, openai('Input may be inappropriate', { code: 'data_inspection_failed' }), 'permanent', 400, /declined/],
+    [
+      400,
+      openai("This model does not support effort level 'xhigh'."),
+      'permanent',
+      400,
+      /refused the reasoning effort/,
+    ],
+    [500, openai('image input is not supported - hint: provide the mmproj'), 'permanent', 400, /refused an image/],
+    [404, openai('The model `a-vision` does not exist', { type: 'invalid_request_error' }), 'permanent', 404, /know/],
+    [400, openai("Invalid schema for function 'view_image'"), 'permanent', 400, /rejected the request/],
     [529, openai('Overloaded'), 'transient', 502, /overloaded/],
     [500, '<html><title>Bad gateway</title><body>…', 'transient', 502, /HTTP 500\): Bad gateway\./],
     [503, '', 'transient', 503, /HTTP 503\)\. Try again/],
@@ -45,7 +65,7 @@ describe('an error answer', () => {
     const { up, ask, rows } = await startProxy();
     up.answer({ status, body });
     const message = expect.stringMatching(wording);
-    expect(await ask()).toMatchObject({ status: told, error: { message } });
+    expect(await ask({ reasoning: null })).toMatchObject({ status: told, error: { message } });
     expect(rows()).toMatchObject([{ state: 'failed', httpStatus: status, failure: { class: failureClass, message } }]);
   });
 
@@ -61,6 +81,8 @@ describe('an error answer', () => {
       [400, 'Your input exceeds the context window of this model.'],
       [400, 'Invalid request: Your request exceeded model token limit: 262144'],
       [400, 'the input length exceeds the context length'],
+      [400, 'too many tokens: total number of tokens in the prompt cannot exceed 128000'],
+      [400, 'prompt token count of 130000 exceeds the limit of 128000'],
       [500, 'the request exceeds the available context size, try increasing it'],
     ]) {
       up.answer({ status, message });
@@ -78,6 +100,7 @@ describe('an error answer', () => {
     [{ headers: { 'retry-after': 'Fri, 01 Jan 2100 00:00:30 GMT' } }, 30, 'transient'],
     [{ body: { error: { message: 'Quota', details: [{ retryDelay: '12s' }] } } }, 12, 'transient'],
     [{ headers: { 'retry-after': '7200' } }, 7_200, 'limit'],
+    [{ message: 'Usage limit reached for 5 hour. Your limit will reset at 2100-01-01 09:00:00' }, 3_600, 'limit'],
     [
       { body: openai('The usage limit has been reached', { type: 'usage_limit_reached', resets_at: 4_102_444_860 }) },
       60,
