@@ -1,7 +1,7 @@
 import { plural } from '../contract/format.ts';
 import { messageOf } from '../contract/refusal.ts';
 import type { KeyView, ModelOverrides, ModelRow, ProviderView } from '../contract/settings.ts';
-import { costOf } from '../proxy/prices.ts';
+import { ratesOf } from '../proxy/prices.ts';
 import { forModel, inOrder } from './describe-model.ts';
 import type { Source } from './providers.ts';
 import { withoutSecrets } from './redact.ts';
@@ -61,19 +61,11 @@ export function viewModels({ directory, listings, config }: Settings, source: So
       return {
         ...model,
         enabled: offered.has(name) && !config.disabledModels?.includes(model.id),
-        price: await priceOf(source, name),
+        price: await ratesOf(source.provider, name),
         overrides: overridesOf(source, name),
       };
     }),
   );
-}
-
-async function priceOf({ provider }: Source, name: string): Promise<ModelRow['price']> {
-  // A thousand tokens, because a million would be charged at a long prompt's rate.
-  const none = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 };
-  const input = await costOf(provider, name, { ...none, input: 1_000 });
-  const output = await costOf(provider, name, { ...none, output: 1_000 });
-  return input === null || output === null ? null : { input: input * 1_000, output: output * 1_000 };
 }
 
 function overridesOf({ written }: Source, name: string): ModelOverrides {

@@ -25,13 +25,12 @@ export function ledgerHandlers(services: Services): Handlers<typeof ledgerComman
   }
 
   async function cacheSavings(shares: Share[]): Promise<number> {
-    const models = settings.models();
     let dollars = 0;
     for (const share of shares) {
-      const model = models.find(({ id }) => id === share.name);
-      const provider = model && settings.provider(model.provider);
-      if (!provider || model.billing === 'local' || share.cacheRead + share.cacheWrite === 0) continue;
-      dollars += await cacheSavingsOf(provider, model.name, share);
+      const model = settings.directory.find(share.name);
+      if (typeof model === 'string' || model.billing === 'local' || share.cacheRead + share.cacheWrite === 0) continue;
+      const provider = settings.provider(model.provider);
+      if (provider) dollars += await cacheSavingsOf(provider, model.name, share);
     }
     return dollars;
   }
