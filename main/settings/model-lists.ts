@@ -36,6 +36,8 @@ const Entry = z.object({
   max_context_length: tokens,
   /** vLLM, SGLang. */
   max_model_len: tokens,
+  /** DeepInfra. */
+  metadata: maybe(z.object({ context_length: tokens })),
   /** llama.cpp. */
   meta: maybe(z.object({ n_ctx: tokens })),
   capabilities: maybe(z.object({ image_input: support, thinking: support, vision: flag, completion_chat: flag })),
@@ -43,17 +45,29 @@ const Entry = z.object({
   supported_parameters: words,
 });
 
-const Entries = z.union([
-  z.object({ data: z.array(Entry), has_more: flag, last_id: maybe(z.string()) }),
-  z.array(Entry).transform((data) => ({ data, has_more: false, last_id: undefined })),
-]);
+/** Together gives the list alone. */
+const Entries = z.preprocess(
+  (answer) => (Array.isArray(answer) ? { data: answer } : answer),
+  z.object({
+    data: z.array(Entry),
+    has_more: flag,
+    last_id: maybe(z.string()),
+    /** OpenRouter. */
+    links: maybe(z.object({ next: z.string() })),
+  }),
+);
 
 const NOT_FOR_CHAT = /embed|rerank|moderation|whisper|transcribe|realtime|dall-e|\b(?:tts|audio|image|video|ocr)\b/i;
 
 const entries =
   (cursor: string, first: Record<string, string>): ListPage =>
   async (ask, query) => {
-    const { data, has_more, last_id = data.at(-1)?.id } = Entries.parse(await ask('/models', { ...first, ...query }));
+    const {
+      data,
+      links,
+      has_more,
+      last_id = data.at(-1)?.id,
+    } = Entries.parse(await ask('/models', { ...first, ...query }));
     const models = data
       .filter(
         ({ id, type, capabilities }) => !NOT_FOR_CHAT.test(`${id} ${type}`) && capabilities?.completion_chat !== false,
@@ -66,6 +80,7 @@ const entries =
           entry.context_window ??
           entry.max_context_length ??
           entry.max_model_len ??
+          entry.metadata?.context_length ??
           entry.meta?.n_ctx,
         vision:
           capabilities?.image_input?.supported ??
@@ -73,6 +88,8 @@ const entries =
           entry.architecture?.input_modalities?.includes('image'),
         reasoning: capabilities?.thinking?.supported ?? entry.supported_parameters?.includes('reasoning'),
       }));
+    // Only the query is taken from a link, so that the key goes to no other address.
+    if (links) return { models, next: Object.fromEntries(new URLSearchParams(links.next.split('?')[1])) };
     return { models, next: has_more && last_id ? { [cursor]: last_id } : undefined };
   };
 

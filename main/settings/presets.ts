@@ -64,7 +64,7 @@ export const PRESETS: readonly Preset[] = [
     efforts: [],
   }),
   chat('qwen', 'Qwen', 'https://dashscope-intl.aliyuncs.com/compatible-mode/v1', 'DASHSCOPE_API_KEY', {
-    models: ['qwen3-coder-plus', 'qwen-plus'],
+    models: ['qwen3.8-max', 'qwen3.7-plus'],
     efforts: [],
   }),
   chat('mistral', 'Mistral', 'https://api.mistral.ai/v1', 'MISTRAL_API_KEY', {
@@ -92,12 +92,11 @@ export const PRESETS: readonly Preset[] = [
     models: ['openai/gpt-oss-120b'],
   }),
   chat('sambanova', 'SambaNova', 'https://api.sambanova.ai/v1', 'SAMBANOVA_API_KEY', { models: ['gpt-oss-120b'] }),
-  chat('nvidia', 'NVIDIA', 'https://integrate.api.nvidia.com/v1', 'NVIDIA_API_KEY', {
-    models: ['openai/gpt-oss-120b'],
-  }),
+  chat('nvidia', 'NVIDIA', 'https://integrate.api.nvidia.com/v1', 'NVIDIA_API_KEY', { models: ['openai/gpt-oss-20b'] }),
   chat('baseten', 'Baseten', 'https://inference.baseten.co/v1', 'BASETEN_API_KEY', { models: ['openai/gpt-oss-120b'] }),
   chat('novita', 'Novita', 'https://api.novita.ai/openai/v1', 'NOVITA_API_KEY', { models: ['openai/gpt-oss-120b'] }),
   chat('cohere', 'Cohere', 'https://api.cohere.ai/compatibility/v1', 'COHERE_API_KEY', {
+    keyVariables: ['COHERE_API_KEY', 'CO_API_KEY'],
     models: ['command-a-03-2025'],
     efforts: [],
   }),
