@@ -1,12 +1,13 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { Api } from '../../main/contract/api.ts';
-import { formatTokens } from '../../main/contract/format.ts';
+import { isObject } from '../../main/contract/objects.ts';
 import { Refusal } from '../../main/contract/refusal.ts';
 import { withEngine } from './engine.ts';
-import { note, print, printJson, printTable } from './output.ts';
+import { addModelCommands } from './models.ts';
+import { note, print, printJson } from './output.ts';
 
-const ASK_DOCTOR = '"roundtable doctor" says why.';
+export const ASK_DOCTOR = '"roundtable doctor" says why.';
 
 /** `providers.x.modelCosts["gpt-5.5"].input`: a name with a dot in it goes in quotes or brackets. */
 function parseKey(key: string): string[] {
@@ -37,31 +38,39 @@ const valueAt = (root: unknown, path: string[]) =>
 
 /** A patch merges, so to replace an object it must also remove what the new one lacks. */
 function replacing(present: unknown, wanted: unknown): unknown {
-  if (![present, wanted].every((value) => isTable(value) && !Array.isArray(value))) return wanted;
-  const names = Object.keys({ ...(present as object), ...(wanted as object) });
+  if (!isObject(present) || !isObject(wanted)) return wanted;
+  const names = Object.keys({ ...present, ...wanted });
   return Object.fromEntries(
     names.map((name) => [name, replacing(valueAt(present, [name]), valueAt(wanted, [name]) ?? null)]),
   );
 }
 
 /** Refuses a broken config.json, where the defaults would otherwise pass for the person's settings. */
-export const readConfig = async (api: Api) => {
-  const { config, problem } = await api.call('settings.get', {});
-  if (problem) throw new Refusal(problem);
+async function readSettings(api: Api) {
+  const settings = await api.call('settings.get', {});
+  if (settings.problem) throw new Refusal(settings.problem);
+  return settings;
+}
+
+/** Also names the slips in the file. */
+export async function readConfig(api: Api) {
+  const { config, warnings } = await readSettings(api);
+  warnings.forEach(note);
   return config;
-};
+}
 
 function write(key: string, value: unknown) {
   const path = parseKey(key);
   return withEngine(async (api) => {
-    const config = await readConfig(api);
+    const { config } = await readSettings(api);
     const list = path.findIndex((_, depth) => Array.isArray(valueAt(config, path.slice(0, depth))));
     if (list > 0) throw new Refusal(`${path.slice(0, list).join('.')} is a list. Set the whole list, as JSON.`);
     const present = valueAt(config, path);
     if (value === null && present === undefined) return;
     const patch = path.reduceRight((inner, name) => ({ [name]: inner }), replacing(present, value));
     const before = await api.call('models.list', {});
-    await api.call('settings.update', { patch: patch as Record<string, unknown> });
+    const { warnings } = await api.call('settings.update', { patch: patch as Record<string, unknown> });
+    warnings.forEach(note);
     const after = await api.call('models.list', {});
     if (before.defaultModel && !after.defaultModel) note(`Saved, but there is no default model now. ${ASK_DOCTOR}`);
     const { Config } = await import('../../main/contract/config.ts');
@@ -70,28 +79,8 @@ function write(key: string, value: unknown) {
   });
 }
 
-async function printModels(api: Api, json = false): Promise<void> {
-  await readConfig(api);
-  const { models, defaultModel } = await api.call('models.list', {});
-  if (json) return models.forEach(printJson);
-  if (models.length === 0) return note(`No model can be asked. ${ASK_DOCTOR}`);
-  printTable([
-    ['MODEL', 'CONTEXT', 'EFFORTS'],
-    ...models.map(({ id, contextWindow, contextWindowGuessed, efforts }) => [
-      id === defaultModel ? `${id} (default)` : id,
-      `${formatTokens(contextWindow)}${contextWindowGuessed ? ' (a guess)' : ''}`,
-      efforts.join(', '),
-    ]),
-  ]);
-}
-
 export function addConfigCommands(program: Command): void {
-  program
-    .command('models')
-    .description('list the models that a seat can work on')
-    .option('--json', 'print one JSON object a line')
-    .action(({ json }: { json?: boolean }) => withEngine((api) => printModels(api, json)));
-
+  addModelCommands(program);
   const config = program.command('config').description('read and change config.json');
   config
     .command('get')

@@ -99,7 +99,7 @@ export const Config = z.looseObject({
   /** Holds the work of every room. */
   paused: z.boolean().default(false),
   theme: z.enum(['system', 'light', 'dark']).default('system'),
-  defaultTeam: z.string().optional(),
+  defaultTeam: text.optional(),
   teams: z.array(Team).default([]),
   agents: z.array(AgentDraft).default([]),
   ...delegationKeys,

@@ -3,6 +3,7 @@ import type { Check } from './codex.ts';
 import { takes } from './command.ts';
 import { ADAPTERS, type Adapter, type Config, type Model, Price } from './config.ts';
 import { Effort } from './effort.ts';
+import type { Tokens } from './usage.ts';
 
 export type SettingsEvent = { type: 'settings.changed' };
 
@@ -11,6 +12,8 @@ export interface SettingsView {
   config: Config;
   /** Why config.json cannot be used, while it cannot. */
   problem: string | null;
+  /** What looks like a slip in config.json, which is in force all the same. */
+  warnings: string[];
   /** The data folder. */
   home: string;
 }
@@ -98,7 +101,7 @@ export type ModelOverrides = z.output<typeof ModelOverrides>;
 export interface ModelRow extends Model {
   enabled: boolean;
   /** Dollars per million tokens, or null where unknown. */
-  price: { input: number; output: number } | null;
+  price: Tokens | null;
   overrides: ModelOverrides;
 }
 

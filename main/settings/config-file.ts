@@ -1,17 +1,12 @@
 import { readFileSync, statSync } from 'node:fs';
 import type { z } from 'zod';
-import { Budgets } from '../contract/budgets.ts';
-import { Config, FORMAT_VERSION, Provider } from '../contract/config.ts';
-import { isObject } from '../contract/objects.ts';
-import { messageOf, Refusal } from '../contract/refusal.ts';
+import { Config, FORMAT_VERSION } from '../contract/config.ts';
+import { messageOf, Refusal, tryParse } from '../contract/refusal.ts';
 import type { JsonObject, JsonText } from './json-text.ts';
+import { type Fault, findSlips, findWrongKey } from './misspellings.ts';
 
 const MAX_BYTES = 8 * 2 ** 20;
-
-export interface Fault {
-  path: (string | number)[];
-  cause: string;
-}
+const MAX_WARNINGS = 20;
 
 /** The text of a settings file; a missing file is an empty one. A byte order mark stays, so that a write keeps it. */
 export function readText(path: string): string {
@@ -32,17 +27,19 @@ export const describeFault = ({ path, cause }: Fault): string => `${path.join('.
 export const describeBrokenFile = (path: string, error: unknown): string =>
   `${path} cannot be used: ${messageOf(error)}. The file was left as it is.`;
 
-/** The settings that a file holds. Refuses with the line of the first fault. */
-export function configOf(json: JsonText): Config {
+/** The settings that a file holds, and what looks like a slip in it. Refuses with the line of the first fault. */
+export function readConfig(json: JsonText): { config: Config; warnings: string[] } {
+  const withLine = (fault: Fault) => `line ${json.lineOf(fault.path)}: ${describeFault(fault)}`;
   const checked = checkConfig(json.value);
-  if ('config' in checked) return checked.config;
-  throw new Refusal(`line ${json.lineOf(checked.fault.path)}: ${describeFault(checked.fault)}`);
+  if ('fault' in checked) throw new Refusal(withLine(checked.fault));
+  const slips = findSlips(json.value, checked.config).slice(0, MAX_WARNINGS);
+  return { config: checked.config, warnings: slips.map((slip) => `config.json, ${withLine(slip)}`) };
 }
 
 export function checkConfig(value: JsonObject): { config: Config } | { fault: Fault } {
-  const fault = newerFormat(value) ?? misspelling(value, Config, []) ?? misspeltProvider(value) ?? unknownBudget(value);
+  const fault = newerFormat(value) ?? findWrongKey(value);
   if (fault) return { fault };
-  const parsed = Config.safeParse(value);
+  const parsed = tryParse(Config, value);
   if (parsed.success) return { config: parsed.data };
   const { path, message } = parsed.error.issues[0] as z.core.$ZodIssue;
   return { fault: { path: path as Fault['path'], cause: message } };
@@ -52,29 +49,4 @@ function newerFormat({ formatVersion }: JsonObject): Fault | undefined {
   if (typeof formatVersion !== 'number' || formatVersion <= FORMAT_VERSION) return undefined;
   const cause = `a newer Roundtable wrote format ${formatVersion} and this one reads ${FORMAT_VERSION}; update Roundtable`;
   return { path: ['formatVersion'], cause };
-}
-
-const letters = (name: string) => name.toLowerCase().replace(/[\s_-]/g, '');
-
-/** Unknown keys are kept, so `api_key` would otherwise be passed over in silence. */
-function misspelling(value: unknown, { shape }: z.ZodObject, at: string[]): Fault | undefined {
-  for (const name of Object.keys(isObject(value) ? value : {})) {
-    if (Object.hasOwn(shape, name)) continue;
-    const meant = Object.keys(shape).find((known) => letters(known) === letters(name));
-    if (meant) return { path: [...at, name], cause: `write it as "${meant}"` };
-  }
-  return undefined;
-}
-
-const misspeltProvider = ({ providers }: JsonObject): Fault | undefined =>
-  Object.entries(isObject(providers) ? providers : {})
-    .map(([id, provider]) => misspelling(provider, Provider, ['providers', id]))
-    .find(Boolean);
-
-/** A limit under a wrong name would limit nothing. */
-function unknownBudget({ budgets }: JsonObject): Fault | undefined {
-  const known = Object.keys(Budgets.shape);
-  const name = Object.keys(isObject(budgets) ? budgets : {}).find((each) => !known.includes(each));
-  if (name === undefined) return undefined;
-  return { path: ['budgets', name], cause: `there is no such budget; use one of ${known.join(', ')}` };
 }

@@ -7,7 +7,7 @@ import { formatDuration, formatTokens } from '../contract/format.ts';
 import { messageOf } from '../contract/refusal.ts';
 import { send } from '../proxy/outbound.ts';
 import { some } from './directory.ts';
-import { ListRefusal, listModels } from './discovery.ts';
+import { ListRefusal, listModels, refusesKey } from './discovery.ts';
 import type { Source } from './providers.ts';
 import type { Settings } from './settings.ts';
 
@@ -44,6 +44,9 @@ export async function diagnose(route: Route, source: Source, name?: string): Pro
   const { settings, env } = route;
   if (source.problem) return [check('Settings', 'failed', source.problem)];
   if (source.provider.disabled) return [check('Settings', 'failed', 'It is off. Turn it on first.')];
+  if (source.provider.authMode === 'forward') {
+    return [check('Settings', 'warning', 'Only Codex can use a ChatGPT sign-in. "roundtable doctor" checks it.')];
+  }
   const first = settings.models().find(({ provider }) => provider === source.id);
   const model = name ? settings.model(`${source.id}/${name}`) : first;
   if (!model) {
@@ -55,7 +58,7 @@ export async function diagnose(route: Route, source: Source, name?: string): Pro
   }
   const checks = await tryModel(route, model);
   if (checks[0]?.status === 'failed') checks.push(...(await lookForCause(source, model, env)));
-  if (source.keys.length > 1) checks.push(...(await checkPool(source, env)));
+  if (source.keys.length > 1) checks.push(...(await checkPool(route, source)));
   return checks;
 }
 
@@ -118,13 +121,24 @@ async function lookForCause(source: Source, model: Model, env: NodeJS.ProcessEnv
 }
 
 /** The request above used one key, and a bad one in the pool would show only when its turn came. */
-async function checkPool(source: Source, env: NodeJS.ProcessEnv): Promise<Check[]> {
+async function checkPool({ settings, env }: Route, source: Source): Promise<Check[]> {
+  const failureWith = (key: string) =>
+    listModels(source, { env, key }).then(
+      () => undefined,
+      (error: unknown) => error,
+    );
+  if (!(await failureWith(''))) {
+    return [
+      check('Keys', 'warning', 'The provider gives its list to anyone, so the other keys could not be tried on it.'),
+    ];
+  }
   const checks = source.keys.map(async (key, place) => {
     const name = `Key ${place + 1}`;
-    return listModels(source, { env, key }).then(
-      () => check(name, 'ok', 'Accepted.'),
-      (error) => (error instanceof ListRefusal && error.kind === 'key' ? check(name, 'failed', error.message) : []),
-    );
+    const failure = await failureWith(key);
+    if (!failure) return check(name, 'ok', 'Accepted.');
+    if (!refusesKey(failure)) return [];
+    settings.refusedKeys.note(source.id, key, true);
+    return check(name, 'failed', messageOf(failure));
   });
   return (await Promise.all(checks)).flat();
 }

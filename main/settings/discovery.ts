@@ -24,8 +24,11 @@ export class ListRefusal extends Refusal {
   }
 }
 
+export const refusesKey = (error: unknown): boolean => error instanceof ListRefusal && error.kind === 'key';
+
 interface Options {
   env: NodeJS.ProcessEnv;
+  /** By default the provider's first. Empty sends none. */
   key?: string;
   timeoutMs?: number;
 }
@@ -58,7 +61,12 @@ export async function listModels(source: Source, options: Options): Promise<List
 }
 
 function asker({ provider, keys }: Source, api: ListApi, { env, key = keys[0] }: Options, signal: AbortSignal): Ask {
-  const headers = { 'content-type': 'application/json', ...api.headers(key, provider), ...provider.headers };
+  const headers = {
+    'content-type': 'application/json',
+    'user-agent': 'roundtable',
+    ...api.headers(key, provider),
+    ...provider.headers,
+  };
   return async (path, query = {}, body = undefined) => {
     const url = endpoint(provider, path, api.basePath);
     for (const [name, value] of Object.entries(query)) url.searchParams.set(name, value);

@@ -30,7 +30,8 @@ const NEEDLESS = [
 const ALREADY_SET = 'Roundtable has its own, which was kept';
 
 function readSource(place: Place, path?: string): { file: string; theirs: JsonObject } {
-  const given = path ?? (place.env.OPENCODEX_HOME || join(paths(place).hostHome, '.opencodex'));
+  const named = path ?? (place.env.OPENCODEX_HOME || '~/.opencodex');
+  const given = named.replace(/^~(?=[\\/])/, () => paths(place).hostHome);
   const file = existsSync(given) && !statSync(given).isDirectory() ? given : join(given, 'config.json');
   if (!existsSync(file)) {
     throw new Refusal(`There is no opencodex config at ${given}. Name the file, or set OPENCODEX_HOME.`);

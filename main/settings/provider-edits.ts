@@ -5,7 +5,7 @@ import { Refusal } from '../contract/refusal.ts';
 import type { ModelOverrides } from '../contract/settings.ts';
 import { modelId } from './describe-model.ts';
 import type { JsonObject } from './json-text.ts';
-import { presetsFor } from './presets.ts';
+import { presetOf, presetsFor } from './presets.ts';
 import { type Source, variableFor } from './providers.ts';
 import type { Settings } from './settings.ts';
 
@@ -25,8 +25,11 @@ function keepingDefault(settings: Settings, id: string, entry: JsonObject | null
   const { defaultProvider, providers } = settings.config;
   if (!entry || entry.disabled) return defaultProvider === id ? { defaultProvider: null } : {};
   if (defaultProvider || Object.hasOwn(providers, id)) return {};
-  const current = settings.findDefault()?.provider;
-  return current && current !== id && !Object.hasOwn(providers, current) ? { defaultProvider: current } : {};
+  const current = settings.directory.sources.get(settings.findDefault()?.provider ?? id);
+  if (!current || current.id === id || current.origin === 'config') return {};
+  // An entry for the same vendor takes the place of one that was found in the environment, whatever its name.
+  const replaced = current.origin === 'environment' && current.preset === presetOf(id, String(entry.baseUrl));
+  return replaced ? {} : { defaultProvider: current.id };
 }
 
 /** Stores a key for an edit, and takes it back if the edit is refused. */
@@ -122,7 +125,10 @@ export function overrideModel(settings: Settings, source: Source, name: string, 
     modelContextWindows: entry(modelContextWindows, contextWindow),
     modelReasoningEfforts: entry(modelReasoningEfforts, efforts),
     // A merge would keep a cache price that has just been cleared.
-    modelCosts: entry(modelCosts, price && { cacheRead: null, cacheWrite: null, ...price }),
+    modelCosts: entry(
+      modelCosts,
+      price && { ...price, cacheRead: price.cacheRead ?? null, cacheWrite: price.cacheWrite ?? null },
+    ),
     noVisionModels: toggled(noVisionModels, name, textOnly),
     noReasoningModels: toggled(noReasoningModels, name, false),
   } satisfies Partial<Record<keyof Provider, unknown>>);

@@ -4,7 +4,7 @@ import writeFileAtomic from 'write-file-atomic';
 import { findSignIn, type SignIn } from '../codex/sign-in.ts';
 import { Config, FORMAT_VERSION, type Model, type Provider } from '../contract/config.ts';
 import { Refusal } from '../contract/refusal.ts';
-import { checkConfig, configOf, describeBrokenFile, describeFault, readText } from './config-file.ts';
+import { checkConfig, describeBrokenFile, describeFault, readConfig, readText } from './config-file.ts';
 import { Directory } from './directory.ts';
 import { type JsonObject, JsonText } from './json-text.ts';
 import { type Listed, Listings } from './listings.ts';
@@ -28,6 +28,8 @@ export class Settings {
   config: Config = Config.parse({});
   /** Why config.json cannot be used, while it cannot. */
   problem: string | null = null;
+  /** What looks like a slip in the file that `config` came from. */
+  warnings: string[] = [];
   readonly path: string;
   readonly secrets: Secrets;
   readonly listings: Listings;
@@ -54,7 +56,7 @@ export class Settings {
     this.signIn = findSignIn(this.options);
     try {
       const text = readText(this.path);
-      if (text !== this.text) this.config = configOf(new JsonText(text));
+      if (text !== this.text) ({ config: this.config, warnings: this.warnings } = readConfig(new JsonText(text)));
       this.text = text;
       this.problem = null;
     } catch (error) {

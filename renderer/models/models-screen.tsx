@@ -4,7 +4,7 @@ import type { ProvidersView } from '../../main/contract/settings.ts';
 import { engine, useQuery } from '../engine.ts';
 import { useNavigation } from '../navigation.ts';
 import { Button } from '../ui/button.tsx';
-import { Loaded } from '../ui/feedback.tsx';
+import { Loaded, Notice } from '../ui/feedback.tsx';
 import { ModelPicker } from '../ui/model-picker.tsx';
 import { Screen, SettingRow } from '../ui/screen.tsx';
 import { attempt } from '../ui/toast.tsx';
@@ -72,6 +72,11 @@ export function ModelsScreen() {
         </>
       }
     >
+      {settings?.warnings.map((warning) => (
+        <Notice key={warning} tone="attention" className={styles.warning}>
+          {warning}
+        </Notice>
+      ))}
       <DefaultModel />
       <Loaded query={providers}>{body}</Loaded>
       {dialog === 'add' && providers.data && <AddProviderDialog {...providers.data} onAdded={choose} onClose={close} />}

@@ -50,6 +50,44 @@ describe('the connection test', () => {
       /Model failed: The provider does not list typo. It has real.\nKey 1 ok.*\nKey 2 failed/,
     );
   });
+
+  test('calls no key of a pool accepted on the word of a list that anyone may read', async () => {
+    const { origin } = await startListServer(() => ({ data: [{ id: 'm' }] }));
+    const keys = { apiKey: 'good-key', apiKeyPool: [{ id: 'spare', key: 'stale-key' }] };
+    const report = await diagnose({ adapter: 'openai-chat', baseUrl: `${origin}/v1`, models: ['m'], ...keys });
+    expect(report).toContain('Keys warning');
+    expect(report).not.toContain('Accepted');
+  });
+});
+
+describe('roundtable models', () => {
+  const entry = (origin, rest = {}) => ({ adapter: 'openai-chat', baseUrl: `${origin}/v1`, ...rest });
+
+  test('fetch keeps a list, and says why there is none', async () => {
+    const { origin } = await startListServer(({ headers }) =>
+      headers.authorization ? { status: 401, body: {} } : { data: [{ id: 'a', max_model_len: 9_000 }, { id: 'b' }] },
+    );
+    const providers = { p: entry(origin), q: entry(origin, { apiKey: 'stale-key' }) };
+    const sandbox = makeSandbox({ config: { providers, disabledModels: ['p/b'] } });
+    expect((await runCli(sandbox, ['models', 'fetch', 'p'])).stdout).toMatch(/^p\/a +9.*\np\/b \(off\)/m);
+    expect((await runCli(sandbox, ['models', '--json'])).objects).toMatchObject([{ id: 'p/a', contextWindow: 9_000 }]);
+    expect(await runCli(sandbox, ['models', 'fetch', 'q'])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('refused the API key'),
+    });
+  });
+
+  test('test exits 0 on a model that works, and 1 on one that does not', async () => {
+    const { config, close } = await startProvider('openai-chat', () => calls('ping', { word: 'ok' }));
+    cleanUp(close);
+    const sandbox = makeSandbox({ config: { providers: { p: config, q: { ...config, apiKey: 'stale-key' } } } });
+    expect(await runCli(sandbox, ['models', 'test', 'p/m'])).toMatchObject({
+      code: 0,
+      stdout: expect.stringMatching(/^ok +Tools/m),
+    });
+    const failed = await runCli(sandbox, ['models', 'test', 'q', '--json']);
+    expect([failed.code, failed.objects[0][0]]).toMatchObject([1, { name: 'Answer', status: 'failed' }]);
+  });
 });
 
 describe('roundtable config', () => {
@@ -90,6 +128,13 @@ describe('roundtable config', () => {
     expect((await runCli(sandbox, ['models'])).stdout).toMatch(/^p\/m \(default\) +200(\.0)?k +low, medium, high$/m);
     expect((await runCli(sandbox, ['models', '--json'])).objects).toMatchObject([{ id: 'p/m' }]);
     expect((await runCli(sandbox, ['config', 'set', 'defaultProvider', 'q'])).stderr).toContain('no default model');
+  });
+
+  test('a slip is saved and named, then and on later calls', async () => {
+    const sandbox = makeSandbox({ config: { providers: { p: provider } } });
+    const named = { code: 0, stderr: expect.stringContaining('did you mean "contextWindow"?') };
+    expect(await runCli(sandbox, ['config', 'set', 'providers.p.contexWindow', '9000'])).toMatchObject(named);
+    expect(await runCli(sandbox, ['models'])).toMatchObject(named);
   });
 
   test('a broken file is not shown as the defaults', async () => {

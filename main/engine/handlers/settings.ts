@@ -16,7 +16,8 @@ export function settingsHandlers(services: Services): Handlers<typeof settingsCo
 
   function view(): SettingsView {
     settings.refresh();
-    return { config: withoutSecrets(settings.config), problem: settings.problem, home };
+    const { config, problem, warnings } = settings;
+    return { config: withoutSecrets(config), problem, warnings, home };
   }
 
   /** An edit starts from the file as it is now, not as it was at the last poll. */
@@ -26,12 +27,12 @@ export function settingsHandlers(services: Services): Handlers<typeof settingsCo
   }
 
   async function discover(id: string) {
-    const { listModels, ListRefusal } = await import('../../settings/discovery.ts');
+    const { listModels, refusesKey } = await import('../../settings/discovery.ts');
     const asked = source(id);
     const models = await listModels(asked, { env }).catch((error) => {
       const [key] = asked.keys;
       // A list that arrives proves nothing, since some providers give theirs to anyone.
-      if (key && error instanceof ListRefusal && error.kind === 'key') settings.refusedKeys.note(id, key, true);
+      if (key && refusesKey(error)) settings.refusedKeys.note(id, key, true);
       throw error;
     });
     settings.setListing(asked, models);

@@ -24,9 +24,15 @@ describe('reading config.json', () => {
     ['a missing comma', '{\n"theme": "dark"\n"paused": true}', 'line 3: a comma is missing'],
     ['a key without quotes', '{\n"apiKey": sk-secret}', 'line 2: this is not JSON'],
     ['a key set twice', '{"theme": "dark",\n"theme": "light"}', 'line 2: "theme" is set twice'],
-    ['a wrong type', '{"budgets": {\n\n"cost": "5"}}', 'line 3: budgets.cost'],
-    ['a missing field', '{"providers": {\n"a": {"adapter": "anthropic"}}}', 'line 2: providers.a.baseUrl'],
+    ['a wrong type', '{"budgets": {\n\n"cost": "5"}}', 'line 3: budgets.cost: must be a number, not text'],
+    ['a wrong choice', '{"theme": "sk-secret"}', 'theme: must be one of system, light, dark'],
+    [
+      'a missing field',
+      '{"providers": {\n"a": {"adapter": "anthropic"}}}',
+      'line 2: providers.a.baseUrl: is missing; give text',
+    ],
     ['a misspelt key', '{"providers": {"a": {\n"api_key": "sk-secret"}}}', 'write it as "apiKey"'],
+    ['a misspelt rate', '{"providers": {"a": {"modelCosts": {"m": {"cache_read": 1}}}}}', 'write it as "cacheRead"'],
     ['a list', '[]', 'must hold one object'],
     ['a newer format', '{"formatVersion": 2, "providers": 7}', 'a newer Roundtable wrote format 2'],
   ])('%s is named, stops requests and is never written over', (_, text, cause) => {
@@ -38,6 +44,28 @@ describe('reading config.json', () => {
     expect(() => settings.model('anthropic/claude-opus-5')).toThrow(cause);
     expect(() => settings.update({ theme: 'dark' })).toThrow(cause);
     expect(read()).toBe(text);
+  });
+
+  test.each([
+    [{ providers: { a: chat({ modles: [] }) } }, 'providers.a.modles: "modles" has no effect; did you mean "models"?'],
+    [{ effortCpa: 'low' }, 'did you mean "effortCap"?'],
+    [{ teams: [{ name: 'Mine', agents: [{ name: 'a', acess: 'read' }] }] }, 'did you mean "access"?'],
+    [{ providers: { a: chat({ authMode: 'locl' }) } }, 'did you mean "local"?'],
+    [{ combos: { c: { strategy: 'round_robin', targets: [] } } }, 'did you mean "round-robin"?'],
+    [{ defaultTeam: 'Sollo' }, 'there is no team "Sollo"; use one of "Solo"'],
+  ])('a slip is named until it is put right, and the settings stay in force: %j', (config, warning) => {
+    const { settings, configFile } = openSettings(config);
+    expect([settings.problem, settings.warnings]).toEqual([null, [expect.stringContaining(warning)]]);
+    writeFileSync(configFile, '{}');
+    settings.refresh();
+    expect(settings.warnings).toEqual([]);
+  });
+
+  test("another program's keys, and every key of ours, draw no warning", () => {
+    const a = chat({ allowPrivateNetwork: true, allowMissingFinish: true, modelAliases: {}, note: '' });
+    const combos = { c: { strategy: 'jev', targets: [{ provider: 'a', model: 'm', metered: true }] } };
+    const { settings } = openSettings({ providers: { a }, combos, hostname: '', proxy: '', defaultTeam: ' solo ' });
+    expect([settings.problem, settings.warnings]).toEqual([null, []]);
   });
 
   test('UTF-16 is refused by name', () => {
@@ -99,7 +127,9 @@ describe('updating config.json', () => {
   });
 
   test.each([
-    [{ theme: 'dark', budgets: { cost: -1 } }, 'budgets.cost'],
+    [{ theme: 'dark', budgets: { cost: -1 } }, 'budgets.cost: must be above 0'],
+    [{ budgets: { requests: 1.5 } }, 'budgets.requests: must be a whole number'],
+    [{ teams: [{ name: 'Empty', agents: [] }] }, 'teams.0.agents: must not be empty'],
     [{ providers: { a: { adapter: 'kiro' } } }, 'no "kiro" adapter'],
     [{ providers: { a: { baseUrl: 'models.test' } } }, 'starts with https://'],
     [{ providers: { 'b/c': chat() } }, 'Rename it'],

@@ -32,6 +32,16 @@ test("Anthropic's list is read page by page", async () => {
   expect(requests[1].headers).toMatchObject({ 'x-api-key': KEY, 'anthropic-version': '2023-06-01' });
 });
 
+test("OpenRouter's list is read page by page, at its own address whatever the link says", async () => {
+  const other = await startListServer(() => ({ data: [] }));
+  const pages = {
+    null: { data: [{ id: 'one' }], links: { next: `${other.origin}/api/v1/models?offset=1&limit=1` } },
+    1: { data: [{ id: 'two' }], links: { next: null } },
+  };
+  const { list } = await prepare('openai-chat', ({ url }) => pages[url.searchParams.get('offset')]);
+  expect([await list(), other.requests]).toEqual([[{ name: 'one' }, { name: 'two' }], []]);
+});
+
 test("Gemini's list is read page by page, without the models that cannot chat", async () => {
   const model = (name, method) => ({
     name: `models/${name}`,
@@ -56,6 +66,8 @@ test.each([
   ['OpenRouter', { data: [{ id: 'm', context_length: 7, supported_parameters: ['tools'] }] }],
   ['Groq', { data: [{ id: 'm', context_window: 7 }, { id: 'whisper-large-v3' }] }],
   ['Mistral', { data: [{ id: 'm', max_context_length: 7, capabilities: { completion_chat: true } }] }],
+  ['DeepInfra', { data: [{ id: 'm', metadata: { context_length: 7 } }], links: { next: null } }],
+  ['llama.cpp', { data: [{ id: 'm', meta: { n_ctx: 7, n_ctx_train: 9 } }] }],
   ['vLLM', { data: [{ id: 'm', max_model_len: 7, context_length: null }] }],
   [
     'Together',
@@ -107,7 +119,10 @@ test('overrides win over the list, and clearing them leaves no trace', async () 
   await discover();
   const before = settings.config.providers.p;
   const overrides = { contextWindow: 9_000, efforts: ['max'], price: { input: 2, output: 8 }, textOnly: true };
-  overrideModel(settings, settings.source('p'), 'm.1', overrides);
+  const withCacheRate = (cacheRead) => ({ ...overrides, price: { ...overrides.price, cacheRead } });
+  overrideModel(settings, settings.source('p'), 'm.1', withCacheRate(1));
+  overrideModel(settings, settings.source('p'), 'm.1', withCacheRate(undefined));
+  expect(settings.config.providers.p.modelCosts).toEqual({ 'm.1': overrides.price });
   expect(await viewModels(settings, settings.source('p'))).toMatchObject([
     { contextWindow: 9_000, efforts: ['max'], price: { input: 2, output: 8 }, vision: false, overrides },
   ]);

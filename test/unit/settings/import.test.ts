@@ -99,3 +99,8 @@ test('a missing or broken file is named', () => {
   writeFileSync(file, '{\n"providers" {}}');
   expect(() => importOpencodex(opened.settings, opened, file)).toThrow('line 2: a colon is missing');
 });
+
+test('a path may start with ~, as it does when it is typed into the window', () => {
+  const opened = prepare({ effortCap: 'high' });
+  expect(importOpencodex(opened.settings, opened, '~/.opencodex').taken).toEqual(['effortCap']);
+});

@@ -86,6 +86,12 @@ describe('the default model', () => {
     expect(settings.defaultModel()).toMatch(/^groq\//);
   });
 
+  test('it follows a provider from the environment that is added under another name', () => {
+    const { settings, env } = openSettings(undefined, { env: { XAI_API_KEY: 'the-key' } });
+    addProvider(settings, env, { preset: 'xai', id: 'work' });
+    expect(settings.defaultModel()).toMatch(/^work\//);
+  });
+
   test('an added provider answers, but is never listed or the default', () => {
     const { settings } = openSettings();
     settings.addProvider('demo', chat());
