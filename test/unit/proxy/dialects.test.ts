@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { usageOf } from '../../../main/contract/usage.ts';
 import {
   ALL,
   assistant,
@@ -171,6 +172,16 @@ describe.each(ALL)('%s', (adapter) => {
     up.answer({ text: 'Half.', calls: [SAY], fault });
     expect(await ask()).toMatchObject({ outcome: 'failed', calls: [] });
     expect(rows()).toMatchObject([{ state: 'failed', failure: { class: 'transient' } }]);
+  });
+
+  test('never shows a request that was dropped or left as free, and invents no count for it', async () => {
+    const { up, ask, open, bodyOf, rows } = await startProxy(adapter);
+    up.answer({ text: 'Whole.' }, { status: 500 }, { text: 'Half.', fault: 'drop' }, { text: 'Half.', fault: 'stall' });
+    for (let asked = 0; asked < 3; asked++) await ask();
+    (await open('POST', '/v1/responses', { body: bodyOf() })).destroy();
+    await expect.poll(() => rows().map(({ state }) => state)).toEqual(['done', 'failed', 'failed', 'cut']);
+    const reported = { input: adapter === 'anthropic' ? 100 : 0, output: 0, unpriced: 1 };
+    expect(rows().map(usageOf)).toMatchObject([{ unpriced: 0 }, { unpriced: 0 }, reported, reported]);
   });
 
   test('answers a caller that does not stream', async () => {
