@@ -15,5 +15,6 @@ export const proxyCommands = {
   /** With no port, the one in config.json, else any free one. */
   'proxy.listen': takes(z.object({ port: port.optional() })).returns<ProxyListener>(),
   'proxy.unlisten': takes(z.object({ port })).returns(),
-  'proxy.status': takes(z.object({})).returns<{ listeners: ProxyListener[] }>(),
+  /** `problem` says why the seats' own listener cannot start. Each call tries it again. */
+  'proxy.status': takes(z.object({})).returns<{ listeners: ProxyListener[]; problem: string | null }>(),
 };

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
+import type { Model } from '../contract/config.ts';
 import type { Failure } from '../contract/failure.ts';
 import { inputTokens, type Reason, type RequestRow, totalTokens } from '../contract/usage.ts';
 import { redact } from '../settings/redact.ts';
@@ -21,7 +22,7 @@ const MINUTE_MS = 60_000;
 /** Counted in ticks, not by the clock, so that the computer's sleep is no silence. */
 const MAX_SILENT_MINUTES = 10;
 /** ChatGPT's headers for Codex: the plan's limits, the turn's routing state, and what the usage counts. */
-const FOR_CODEX = /^(x-codex-|x-reasoning-included$|x-request-id$|openai-model$)/;
+const FOR_CODEX = /^(x-codex-|x-reasoning-included$|x-request-id$)/;
 
 /** A caller's request, with what every attempt at it shares. */
 export interface Incoming {
@@ -53,8 +54,13 @@ const usageForCodex = (usage: Usage) => ({
 const lowerCased = (headers: Record<string, string> = {}) =>
   Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
 
-const headersForCodex = (headers: IncomingHttpHeaders) =>
-  Object.fromEntries(Object.entries(headers).filter(([name]) => FOR_CODEX.test(name)));
+function headersForCodex(headers: IncomingHttpHeaders, { name }: Model, asked: string): IncomingHttpHeaders {
+  const passed = Object.fromEntries(Object.entries(headers).filter(([header]) => FOR_CODEX.test(header)));
+  // Where this is not the name that it asked for, Codex says that the account was flagged. A combo is no such case.
+  const served = headers['openai-model']?.toString();
+  if (served) passed['openai-model'] = served.toLowerCase() === name.toLowerCase() ? asked : served;
+  return passed;
+}
 
 function openRow({ seat, facts }: Incoming, { model, effort }: Order, reasons: Reason[]): RequestRow {
   const { threadId, subagent, purpose } = facts;
@@ -112,7 +118,7 @@ async function converse({ env, channel, encode, signal }: Incoming, order: Order
       },
     });
     row.httpStatus = response.statusCode ?? null;
-    channel.headers = order.model.chatgpt ? headersForCodex(response.headers) : {};
+    channel.headers = order.model.chatgpt ? headersForCodex(response.headers, order.model, row.modelAsked) : {};
     if (response.statusCode !== 200) throw await readError(response);
     await pump(response, transfer, channel, () => {
       silentMinutes = 0;

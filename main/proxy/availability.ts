@@ -1,12 +1,15 @@
+import type { Fault } from './faults.ts';
+import type { Slot, Standing } from './policy/combo.ts';
 import type { Attempt, Health } from './policy/decide.ts';
+import { Rota } from './rota.ts';
 
-/** A wrong `Retry-After` must not take a model out for good. */
-const MAX_COOLDOWN_MS = 3_600_000;
+/** A wrong `Retry-After` must not take a model or a key out for good. */
+export const MAX_COOLDOWN_MS = 3_600_000;
 
-/** Remembers which models have just failed, so that chains and combos pass them over without asking again. */
+/** Remembers how attempts went, so that chains and combos pass a failing model over without asking it again. */
 export class Availability implements Health {
   readonly #cooling = new Map<string, { until: number; trouble: string }>();
-  readonly #turns = new Map<string, number>();
+  readonly #rota = new Rota();
 
   trouble(model: string): string | undefined {
     const entry = this.#cooling.get(model);
@@ -15,24 +18,26 @@ export class Availability implements Health {
     return undefined;
   }
 
-  turn(combo: string): number {
-    return this.#turns.get(combo) ?? 0;
+  standing(slot: Slot): Standing {
+    return this.#rota.standing(slot);
   }
 
-  failed({ model, cooldownMs }: Attempt, failure: { httpStatus?: number | null; retryAt?: number }): void {
-    const now = Date.now();
-    this.#cooling.set(model.id, {
-      until: Math.min(Math.max(failure.retryAt ?? 0, now + cooldownMs), now + MAX_COOLDOWN_MS),
-      trouble: failure.httpStatus ? `answered ${failure.httpStatus}` : 'could not be reached',
-    });
-  }
-
-  /** Moves a combo on to its next turn at once, so that requests that overlap are shared out too. */
-  chose([first]: Attempt[]): void {
-    if (first?.combo) this.#turns.set(first.via, this.turn(first.via) + 1);
+  began({ slot }: Attempt): void {
+    if (slot) this.#rota.take(slot);
   }
 
   served({ model }: Attempt): void {
     this.#cooling.delete(model.id);
+  }
+
+  failed({ model, slot, cooldownMs }: Attempt, { handling, httpStatus, retryAt = 0 }: Fault): void {
+    if (slot) this.#rota.giveBack(slot);
+    // A fault of the request's own says nothing about the model.
+    if (!handling.next) return;
+    const now = Date.now();
+    this.#cooling.set(model.id, {
+      until: Math.min(Math.max(retryAt, now + cooldownMs), now + MAX_COOLDOWN_MS),
+      trouble: httpStatus ? `answered ${httpStatus}` : handling.cause,
+    });
   }
 }

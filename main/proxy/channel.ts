@@ -46,6 +46,11 @@ export class Channel {
     if (streaming) this.#heartbeat = setInterval(() => this.#beat(), HEARTBEAT_MS);
   }
 
+  /** Whether it is too late for an HTTP status. */
+  get begun(): boolean {
+    return this.response.headersSent || this.spoke;
+  }
+
   /** Queues output until the next `flush`. */
   write(frames: string): void {
     if (!this.streaming) return;
@@ -69,8 +74,7 @@ export class Channel {
   }
 
   fail(status: number, error: ErrorBody, headers?: OutgoingHttpHeaders): void {
-    const begun = this.response.headersSent || this.spoke;
-    if (begun) this.response.end(this.#take() + this.#lifecycle('failed', { status: 'failed', error }));
+    if (this.begun) this.response.end(this.#take() + this.#lifecycle('failed', { status: 'failed', error }));
     else sendJson(this.response, status, { error }, { ...this.headers, ...headers });
   }
 

@@ -1,5 +1,6 @@
+import { MAX_COOLDOWN_MS } from './availability.ts';
+
 const COOLDOWN_MS = 60_000;
-const MAX_COOLDOWN_MS = 3_600_000;
 
 /** Which key of a pool to use. The first that works stays in use, since a provider's cache goes by account. */
 export class KeyPool {

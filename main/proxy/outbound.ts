@@ -16,8 +16,13 @@ interface Outbound {
 const CA_VARIABLES = ['NODE_EXTRA_CA_CERTS', 'SSL_CERT_FILE', 'CODEX_CA_CERTIFICATE'];
 const REDIRECTS = [301, 302, 307, 308];
 const MAX_REDIRECTS = 5;
-/** An idle socket is dropped before a load balancer is likely to drop it. The timeout ends no request. */
-const POOLING = { keepAlive: true, timeout: 30_000 };
+const POOLING = {
+  keepAlive: true,
+  // Drops an idle socket before a load balancer is likely to. It ends no request, but for a tunnel that does not open.
+  timeout: 30_000,
+  // Node gives up on each address of a host but the last after 250 ms, too soon for a provider across the world.
+  autoSelectFamilyAttemptTimeout: 2_000,
+};
 
 const variable = (env: NodeJS.ProcessEnv, name: string) => (env[name] || env[name.toUpperCase()] || '').trim();
 
@@ -91,14 +96,30 @@ async function createRoute(secure: boolean, proxy: string, env: NodeJS.ProcessEn
   return (url, options, onResponse) => https.request(url, { ...options, ...trust }, onResponse);
 }
 
-const routes = new WeakMap<NodeJS.ProcessEnv, Map<string, Route>>();
+const routes = new WeakMap<NodeJS.ProcessEnv, Map<string, Promise<Route>>>();
 
-async function routeTo(url: URL, env: NodeJS.ProcessEnv): Promise<Route> {
+function routeTo(url: URL, env: NodeJS.ProcessEnv): Promise<Route> {
   const proxy = proxyFor(url, env);
-  const known = routes.get(env) ?? new Map<string, Route>();
-  const route = known.get(url.protocol + proxy) ?? (await createRoute(url.protocol === 'https:', proxy, env));
-  routes.set(env, known.set(url.protocol + proxy, route));
+  const key = url.protocol + proxy;
+  const known = routes.get(env) ?? new Map<string, Promise<Route>>();
+  const route = known.get(key) ?? createRoute(url.protocol === 'https:', proxy, env);
+  routes.set(env, known.set(key, route));
+  // A certificate file that was missing may be there next time.
+  route.catch(() => known.delete(key));
   return route;
+}
+
+function ask(route: Route, url: URL, { method, headers, signal, body }: Omit<Outbound, 'env'>) {
+  return new Promise<IncomingMessage>((resolve, reject) => {
+    signal?.throwIfAborted();
+    // Node reports an abort only once the request has a socket, and behind a proxy that waits for the tunnel.
+    const abort = () => reject(signal?.reason);
+    route(url, { method, headers, signal }, resolve)
+      .on('error', reject)
+      .on('close', () => signal?.removeEventListener('abort', abort))
+      .end(body);
+    signal?.addEventListener('abort', abort);
+  });
 }
 
 /**
@@ -109,10 +130,11 @@ export async function send(address: string | URL, options: Outbound): Promise<In
   const { env, body, headers, signal, method = body === undefined ? 'GET' : 'POST' } = options;
   let url = typeof address === 'string' ? new URL(address) : address;
   for (let hops = 0; ; hops++) {
-    const route = await routeTo(url, env);
-    const response = await new Promise<IncomingMessage>((resolve, reject) => {
-      route(url, { method, headers, signal }, resolve).on('error', reject).end(body);
-    });
+    const response = await ask(await routeTo(url, env), url, { method, headers, signal, body });
+    if (response.statusCode === 407) {
+      response.destroy();
+      throw new Refusal('The outbound proxy wants a name and a password. Put them in the address in HTTPS_PROXY.');
+    }
     const { location = '' } = response.headers;
     const redirected = REDIRECTS.includes(response.statusCode ?? 0) && location && URL.canParse(location, url.href);
     const next = redirected ? new URL(location, url) : undefined;

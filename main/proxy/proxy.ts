@@ -62,7 +62,10 @@ export class ModelProxy {
 
   /** The base URL of a listener that lasts as long as the engine. */
   async url(): Promise<string> {
-    this.#own ??= this.#start(0);
+    this.#own ??= this.#start(0).catch((error: unknown) => {
+      this.#own = undefined;
+      throw error;
+    });
     return urlAt(portOf(await this.#own));
   }
 
@@ -101,7 +104,7 @@ export class ModelProxy {
   async close(): Promise<void> {
     const own = this.#own;
     this.#own = undefined;
-    await Promise.all([own?.then(stop), ...this.ports.map((port) => this.unlisten(port))]);
+    await Promise.all([own?.then(stop, () => {}), ...this.ports.map((port) => this.unlisten(port))]);
     await Promise.all(this.#underWay);
   }
 
@@ -111,6 +114,8 @@ export class ModelProxy {
       this.#underWay.add(work);
     });
     await once(server.listen(port, '127.0.0.1'), 'listening').catch(({ code }: NodeJS.ErrnoException) => {
+      if (port === 0)
+        throw new Refusal(`The system gave the proxy no port on 127.0.0.1 (${code}). Check the firewall.`);
       const why = code === 'EADDRINUSE' ? 'another program is using it' : `the system refused (${code})`;
       throw new Refusal(`The proxy cannot listen on port ${port}: ${why}. Choose another, or 0 for any free one.`);
     });

@@ -4,13 +4,14 @@ import type { Reason } from '../contract/usage.ts';
 import type { Settings } from '../settings/settings.ts';
 import type { Ledger } from '../store/ledger.ts';
 import { TaskRecovery } from './agent-tasks/recovery.ts';
+import { Unrecovered } from './agent-tasks/unrecovered.ts';
 import { attempt, type Incoming, type Setback } from './attempt.ts';
 import { Availability } from './availability.ts';
 import type { SeatCaller } from './caller.ts';
 import { Channel } from './channel.ts';
 import type { Order } from './dialects/dialect.ts';
 import { KeyPool } from './key-pool.ts';
-import { decide, reasonsAfter } from './policy/decide.ts';
+import { type Attempt, decide, reasonsAfter } from './policy/decide.ts';
 import { readFacts } from './policy/facts.ts';
 import { type Amend, prepare } from './policy/prepare.ts';
 import { Remedies } from './remedies.ts';
@@ -20,28 +21,30 @@ import { checkSeal, withoutRoomTools } from './seal.ts';
 /** Tells the caller of a setback, in the form that makes Codex do the right thing. */
 function report({ channel, seat }: Incoming, { fault, failure }: Setback, signedIn: boolean): void {
   const { code, status } = fault.handling;
+  const { message, retryAt = 0 } = failure;
+  const seconds = Math.max(1, Math.ceil((retryAt - Date.now()) / 1000));
+  if (channel.begun) {
+    // In a stream Codex takes the wait from these words, and retries every code that it does not know there.
+    const wait = fault.kind === 'rate' && retryAt ? ` Try again in ${seconds}s.` : '';
+    const known = fault.kind === 'limit' ? 'invalid_prompt' : code;
+    channel.fail(status, { message: message + wait, type: code, code: known });
+    return;
+  }
   // On a 401 Codex renews its ChatGPT sign-in and asks again, which helps only where that was refused.
   const misleading = fault.kind === 'key' && (signedIn || seat);
-  const waitSeconds = Math.max(1, Math.ceil(((failure.retryAt ?? 0) - Date.now()) / 1000));
-  const resets_at = fault.kind === 'limit' ? Math.ceil((failure.retryAt ?? 0) / 1000) : undefined;
+  // Codex tries again after a 429 only when it is told how long to wait.
+  const worthWaiting = fault.kind === 'rate' || (fault.kind === 'down' && retryAt);
   channel.fail(
     misleading ? 400 : fault.kind === 'down' && fault.httpStatus === 503 ? 503 : status,
-    { message: failure.message, type: code, code, resets_at },
-    // Codex tries again after a 429 only when it is told how long to wait.
-    fault.kind === 'rate' || (failure.retryAt && fault.kind === 'down')
-      ? { 'retry-after': String(waitSeconds) }
-      : undefined,
+    { message, type: code, code, resets_at: fault.kind === 'limit' ? Math.ceil(retryAt / 1000) : undefined },
+    worthWaiting ? { 'retry-after': String(seconds) } : undefined,
   );
 }
 
-/** Runs a step in which the proxy itself may turn the request away, and tells the seat if it does. */
-async function refusing<Result>({ seat, facts, signal }: Incoming, step: () => Result): Promise<Awaited<Result>> {
-  try {
-    return await step();
-  } catch (error) {
-    if (error instanceof Refusal && !signal.aborted) seat?.onRefused(facts.threadId, error.message);
-    throw error;
-  }
+/** Turns a request away on the proxy's own account, which a seat cannot learn from Codex. */
+function turnAway({ seat, facts, signal }: Incoming, error: unknown): never {
+  if (error instanceof Refusal && !signal.aborted) seat?.onRefused(facts.threadId, error.message);
+  throw error;
 }
 
 /** Serves `POST /v1/responses`: checks the seal, asks policy where to go, and works down its list. */
@@ -83,33 +86,37 @@ export class Relay {
     bytes: number,
   ): Promise<void> {
     const { settings, seat, facts, channel, signal } = incoming;
-    const attempts = await refusing(incoming, () => {
+    let attempts: Attempt[];
+    try {
       if (seat) checkSeal(asked, seat);
-      const decided = decide(facts, settings, this.availability);
-      this.availability.chose(decided);
-      return decided;
-    });
+      attempts = decide(facts, settings, this.availability);
+    } catch (error) {
+      turnAway(incoming, error);
+    }
     const source = seat && facts.subagent ? withoutRoomTools(asked, seat) : asked;
     let recovered: Promise<ResponsesRequest> | undefined;
 
     for (const [index, target] of attempts.entries()) {
       const { model, provider, effort, needsRecovery } = target;
-      let readable: ResponsesRequest | null = source;
+      let readable = source;
       if (needsRecovery) {
-        recovered ??= this.#recovery.recover(incoming, source, headers);
-        const recovery = recovered;
-        const dispensable = attempts.slice(index).some((later) => !later.needsRecovery);
-        readable = await (dispensable ? recovery.catch(() => null) : refusing(incoming, () => recovery));
-        if (!readable) continue;
+        try {
+          recovered ??= this.#recovery.recover(incoming, source, headers);
+          readable = await recovered;
+        } catch (error) {
+          if (!(error instanceof Unrecovered)) throw error;
+          if (attempts.slice(index).some((later) => !later.needsRecovery)) continue;
+          turnAway(incoming, error);
+        }
       }
       const { body, amend } = prepare(readable, facts, target, settings);
       const order = { body, headers, bytes, model, provider, effort, key: undefined };
+      this.availability.began(target);
       const setback = await this.#tryKeys(incoming, order, reasonsAfter(attempts, index, this.availability), amend);
       if (signal.aborted) return;
       if (!setback) return this.availability.served(target);
-      const { handling, httpStatus, retryAt } = setback.fault;
-      if (handling.next) this.availability.failed(target, { httpStatus, retryAt });
-      if (!handling.next || channel.spoke || index === attempts.length - 1) {
+      this.availability.failed(target, setback.fault);
+      if (!setback.fault.handling.next || channel.spoke || index === attempts.length - 1) {
         return report(incoming, setback, headers.authorization !== undefined);
       }
     }

@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { isObject } from '../../contract/objects.ts';
-import { Refusal } from '../../contract/refusal.ts';
 import { parseObject } from '../policy/wire.ts';
+import { Unrecovered } from './unrecovered.ts';
 
 const ISSUER = 'https://auth.openai.com';
 const AUDIENCE = 'https://api.openai.com/v1';
@@ -36,7 +36,7 @@ export function admit(headers: IncomingHttpHeaders): Record<string, string> {
   const account = accountOf(headers.authorization, Date.now() / 1_000);
   const isCodex = headers.originator && KEY_HEADERS.every((name) => headers[name] === undefined);
   if (!isCodex || !account || account !== headers['chatgpt-account-id']) {
-    throw new Refusal('the request does not come from a Codex with a current ChatGPT sign-in');
+    throw new Unrecovered('the request does not come from a Codex with a current ChatGPT sign-in');
   }
   return Object.fromEntries(FORWARDED.flatMap((name) => (headers[name] ? [[name, String(headers[name])]] : [])));
 }

@@ -1,11 +1,11 @@
 import type { Provider } from '../../contract/config.ts';
-import { Refusal } from '../../contract/refusal.ts';
 import { describeModel } from '../../settings/describe-model.ts';
 import { CHATGPT_BACKEND, OPENAI } from '../../settings/presets.ts';
 import { attempt, type Incoming } from '../attempt.ts';
 import { Channel } from '../channel.ts';
 import { type Json, objectsIn } from '../policy/wire.ts';
 import { type EncryptedTask, payloadIn, readOutRequest } from './task.ts';
+import { Unrecovered } from './unrecovered.ts';
 
 const DEFAULT_MODEL = 'gpt-5.6-sol';
 const DEFAULT_TIMEOUT_MS = 45_000;
@@ -44,7 +44,7 @@ export async function readOut(
     [],
     null,
   );
-  if (timeout.aborted) throw new Refusal(`ChatGPT did not answer within ${timeoutMs} ms`);
-  if (setback) throw new Refusal(`the request to ChatGPT failed (${setback.fault.httpStatus ?? 'no answer'})`);
+  if (timeout.aborted) throw new Unrecovered(`ChatGPT did not answer within ${timeoutMs} ms`);
+  if (setback) throw new Unrecovered(`the request to ChatGPT failed (${setback.fault.httpStatus ?? 'no answer'})`);
   return payloadIn(channel.items, task);
 }

@@ -1,6 +1,6 @@
-import { Refusal } from '../../contract/refusal.ts';
 import { ENVELOPE, isFernet, slotOf } from '../policy/ciphertext.ts';
 import { inputText, type Json, objectsIn, parseObject } from '../policy/wire.ts';
+import { Unrecovered } from './unrecovered.ts';
 
 const MAX_PARTS = 32;
 const MAX_BYTES = 2 * 1024 * 1024;
@@ -22,11 +22,11 @@ export function readTask({ author, recipient, content }: Json): EncryptedTask {
   const [head, ...parts] = objectsIn(content);
   const envelope = typeof head?.text === 'string' && ENVELOPE.test(head.text) ? head.text : '';
   const tokens = parts.map((part) => slotOf(part) ?? '');
-  if (tokens.length > MAX_PARTS) throw new Refusal(`it has more than ${MAX_PARTS} parts`);
-  if (tokens.reduce((sum, { length }) => sum + length, 0) > MAX_BYTES) throw new Refusal('it is larger than 2 MiB');
+  if (tokens.length > MAX_PARTS) throw new Unrecovered(`it has more than ${MAX_PARTS} parts`);
+  if (tokens.reduce((sum, { length }) => sum + length, 0) > MAX_BYTES) throw new Unrecovered('it is larger than 2 MiB');
   const addressed = typeof author === 'string' && typeof recipient === 'string';
   if (!addressed || !envelope.includes(`\nSender: ${author}\n`) || !tokens.every(isFernet)) {
-    throw new Refusal('it is not in the form that Codex gives a task');
+    throw new Unrecovered('it is not in the form that Codex gives a task');
   }
   return { author, recipient, envelope, tokens };
 }
@@ -71,7 +71,7 @@ export function payloadIn(items: Json[], { envelope }: EncryptedTask): string {
   const given = call?.name === TOOL && others.length === 0 ? parseObject(call.arguments)?.payload : undefined;
   const text = typeof given === 'string' ? given.slice(given.startsWith(envelope) ? envelope.length : 0) : '';
   if (!/\S/.test(text) || Buffer.byteLength(text) > MAX_BYTES || text.split(/[^\w=-]+/).some(isFernet)) {
-    throw new Refusal('ChatGPT did not answer with its text');
+    throw new Unrecovered('ChatGPT did not answer with its text');
   }
   return text;
 }

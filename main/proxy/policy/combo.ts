@@ -1,28 +1,43 @@
 import type { Combo } from '../../contract/config.ts';
+import { entryOf } from './wire.ts';
 
-type Target = Combo['targets'][number];
-
-/** Strategies that share requests out by weight. Every other one keeps the order as written. */
-const SHARING: readonly unknown[] = ['round-robin', 'random', 'least-used'];
-
-/** The target whose share of the cycle holds this turn. */
-function leaderOf(targets: Target[], turn: number): number {
-  const weights = targets.map(({ weight }) => weight ?? 1);
-  const unit = Math.min(1, ...weights);
-  let end = 0;
-  const ends = weights.map((weight) => {
-    end += weight;
-    return end;
-  });
-  return Math.max(
-    0,
-    ends.findIndex((shareEnd) => (turn * unit) % end < shareEnd),
-  );
+/** A target's place in one combo. */
+export interface Slot {
+  combo: string;
+  /** `provider/model`. */
+  target: string;
+  weight: number;
+  /** How many requests in a row its turn lasts. */
+  stickyLimit: number;
 }
 
-/** A combo's targets in the order to try them, for the `turn`th request to it. */
-export function orderTargets({ strategy, targets }: Combo, turn: number): Target[] {
-  const usual = targets.filter(({ lastResort }) => !lastResort);
-  const leader = SHARING.includes(strategy) ? leaderOf(usual, turn) : 0;
-  return [...usual.slice(leader), ...usual.slice(0, leader), ...targets.filter(({ lastResort }) => lastResort)];
+/** How a target stands after the combo's earlier requests. */
+export interface Standing {
+  /** When its next turn is. Only the order of these means anything. */
+  due: number;
+  /** Requests that it has served, or is serving. */
+  uses: number;
+  /** A fresh random number, from 0 up to 1. */
+  draw: number;
+}
+
+/** The lowest rank goes first. A tie keeps the order as written, and so does any other strategy. */
+const RANKS: Record<string, (standing: Standing, slot: Slot) => number> = {
+  'round-robin': ({ due }) => due,
+  'least-used': ({ uses }) => uses,
+  // In a race of exponential waits the odds follow the weights, whichever of the targets can take part.
+  random: ({ draw }, { weight }) => -Math.log(1 - draw) / weight,
+};
+
+/** A combo's targets in the order to try them. */
+export function orderTargets(name: string, combo: Combo, standingOf: (slot: Slot) => Standing): Slot[] {
+  const { strategy = 'failover', stickyLimit = 1 } = combo;
+  const rankOf = entryOf(RANKS, strategy);
+  return combo.targets
+    .map(({ provider, model, weight = 1, lastResort = false }) => {
+      const slot = { combo: name, target: `${provider}/${model}`, weight, stickyLimit };
+      return { slot, lastResort, rank: rankOf && !lastResort ? rankOf(standingOf(slot), slot) : 0 };
+    })
+    .sort((a, b) => Number(a.lastResort) - Number(b.lastResort) || a.rank - b.rank)
+    .map(({ slot }) => slot);
 }

@@ -2,7 +2,7 @@ import type { Config, Model, Provider } from '../../contract/config.ts';
 import { pollMsOf } from '../../contract/delegation.ts';
 import { Refusal } from '../../contract/refusal.ts';
 import type { Reason } from '../../contract/usage.ts';
-import { orderTargets } from './combo.ts';
+import { orderTargets, type Slot, type Standing } from './combo.ts';
 import { type Destination, type EffortChange, resolveEffort } from './effort.ts';
 import type { RequestFacts } from './facts.ts';
 import { entryOf } from './wire.ts';
@@ -20,13 +20,17 @@ export interface Catalog {
 export interface Health {
   /** What went wrong with a model, for as long as it is cooling down. */
   trouble(model: string): string | undefined;
-  /** How many requests a combo has been given. */
-  turn(combo: string): number;
+  standing(slot: Slot): Standing;
 }
 
-export interface Attempt extends Destination {
+interface Candidate extends Destination {
   /** The name that led here: the model asked for or one from its fallback chain, either of which may be a combo. */
   via: string;
+  /** Its place in that combo. */
+  slot?: Slot;
+}
+
+export interface Attempt extends Candidate {
   /** The value for the wire. Null sends none. */
   effort: string | null;
   changes: EffortChange[];
@@ -37,9 +41,6 @@ export interface Attempt extends Destination {
   needsRecovery: boolean;
 }
 
-type Candidate = Destination & { via: string };
-
-const COMBO = 'combo/';
 const UNREADABLE =
   'This thread holds a task that ChatGPT encrypted, and only a ChatGPT model can read it, so nothing was sent. ' +
   'Use a ChatGPT model here, or start a new session with the parent on v1 ("roundtable v2 mode v1").';
@@ -60,19 +61,26 @@ const chainOf = ({ model, subagent }: RequestFacts, config: Config): string[] =>
 function candidatesOf(facts: RequestFacts, catalog: Catalog, health: Health): Candidate[] {
   const found = new Map<string, Candidate>();
   let refusal: Refusal | undefined;
-  for (const via of chainOf(facts, catalog.config)) {
-    const combo = via.startsWith(COMBO) ? entryOf(catalog.config.combos, via.slice(COMBO.length)) : undefined;
-    const ids = combo ? orderTargets(combo, health.turn(via)).map((to) => `${to.provider}/${to.model}`) : [via];
-    for (const id of ids) {
-      try {
-        const model = catalog.model(id);
-        const provider = catalog.provider(model.provider);
-        if (provider && !found.has(model.id)) found.set(model.id, { model, provider, combo, via });
-      } catch (error) {
-        if (!(error instanceof Refusal)) throw error;
-        refusal ??= error;
-      }
+  const find = (id: string) => {
+    try {
+      return catalog.model(id);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      refusal ??= error;
+      return undefined;
     }
+  };
+  const add = (model: Model | undefined, way: Pick<Candidate, 'via' | 'combo' | 'slot'>) => {
+    const provider = model && catalog.provider(model.provider);
+    if (provider && !found.has(model.id)) found.set(model.id, { model, provider, ...way });
+  };
+  for (const via of chainOf(facts, catalog.config)) {
+    const named = find(via);
+    const combo = named?.provider === 'combo' && entryOf(catalog.config.combos, named.name);
+    if (combo) {
+      const slots = orderTargets(named.name, combo, (slot) => health.standing(slot));
+      for (const slot of slots) add(find(slot.target), { via, combo, slot });
+    } else add(named, { via });
   }
   if (found.size > 0) return [...found.values()];
   throw refusal ?? new Refusal(`"${facts.model}" leads to no model. Give it a target in config.json.`);

@@ -106,17 +106,18 @@ export function resolveEffort(
 
   const cap = capOf(facts, config);
   const level = effort ?? (facts.seat && !pin ? USUAL_DEFAULT : null);
+  // Codex has already translated `ultra` for the model that it asked for.
+  const translated = changes.length === 0 && model.id === facts.model ? facts.wireEffort : null;
   // Nothing says that a label from outside the ladder is under the cap.
   if (cap && level !== null && (rank(level) > rank(cap.effort) || rank(level) < 0)) {
     const rung = highestUpTo(model.efforts, cap.effort);
     const lacks = rung === cap.effort ? '' : `, which ${model.id} does not offer`;
-    change('cap', rung, `The ${cap.name} is ${cap.effort}${lacks}`);
+    const wouldRaise = rung && translated && rank(translated) >= 0 && rank(translated) < rank(rung);
+    if (!wouldRaise) change('cap', rung, `The ${cap.name} is ${cap.effort}${lacks}`);
   }
 
   if (effort !== null) {
-    // Codex has already translated `ultra` for the model that it asked for.
-    const untouched = changes.length === 0 && model.id === facts.model;
-    const value = onWire(untouched ? (facts.wireEffort ?? effort) : effort, destination, cap);
+    const value = onWire(changes.length === 0 ? (translated ?? effort) : effort, destination, cap);
     const offered = model.efforts.includes(effort) ? `takes ${effort} under another name` : `does not offer ${effort}`;
     change('wire', value, `${model.id} ${model.efforts.length === 0 ? 'has no effort control' : offered}`);
   }

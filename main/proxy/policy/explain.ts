@@ -44,7 +44,9 @@ function effortSteps(attempt: Attempt, facts: RequestFacts, config: Config): Pol
 function routeStep({ model, reasons, changes }: Attempt, health: Health): PolicyStep {
   const detours = reasons.slice(0, reasons.length - changes.length).map(({ text }) => text);
   const trouble = health.trouble(model.id);
-  const state = trouble ? `It ${trouble} lately, but no other model is in better shape.` : 'The model is ready.';
+  const state = trouble
+    ? `When last asked it ${trouble}, but no other model is in better shape.`
+    : 'The model is ready.';
   const text = detours.join(' ') || state;
   return { title: 'Route', value: model.provider, text, changed: detours.length > 0 };
 }

@@ -136,3 +136,9 @@ test('whatever the ladder and the pin, a seat sends a rung of it, never above th
   };
   fc.assert(fc.property(cases, holds), { seed: 5, numRuns: 1_000 });
 });
+
+test('a cap does not raise what Codex sent for ultra', () => {
+  const request = { model: GPT, effort: 'xhigh', headers: metadata({ reasoning_effort: 'ultra' }), seat: true };
+  const sent = (effortCap) => policyFor({ effortCap }, { signedIn: true }).effort(request);
+  expect([undefined, 'max', 'xhigh', 'high'].map(sent)).toEqual(['xhigh', 'xhigh', 'xhigh', 'high']);
+});

@@ -1,10 +1,13 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { Refusal } from '../../../main/contract/refusal.ts';
+import { TaskCache } from '../../../main/proxy/agent-tasks/task-cache.ts';
 import { ciphertext, startBackend } from '../../support/chatgpt-backend.ts';
 import { calls, startEngine } from '../../support/engine.ts';
 import { startProvider } from '../../support/provider.ts';
 import { cleanUp, makeSandbox } from '../../support/sandbox.ts';
+import { startProxy } from '../proxy/harness.ts';
 import { CHILD, ENVELOPE, task } from './fixtures.ts';
 
 const SECRET = 'Rename the quokka module.';
@@ -104,7 +107,7 @@ test('nothing is sent for a caller or a task that is not admitted', async () => 
     [task(token.slice(0, 50), token.slice(50)), 'not in the form'],
     [{ ...task(token), author: '/root/other' }, 'not in the form'],
     [task(...Array(33).fill(token)), 'more than 32 parts'],
-    [task(ciphertext(100_000)), 'larger than 2 MiB'],
+    [task(ciphertext(98_301)), 'larger than 2 MiB'],
   ]) {
     expect((await ask([task(token), item])).error.message).toContain(cause);
   }
@@ -125,7 +128,7 @@ test.each([
 });
 
 test('at most 32 recoveries run at once, and each ends when its caller leaves', async () => {
-  const { chatgpt, ask } = await serve({}, () => ({ fault: 'stall' }));
+  const { chatgpt, routed, engine, ask } = await serve({}, () => ({ fault: 'stall' }));
   const callers = new AbortController();
   const waiting = Array.from({ length: 32 }, () => ask([task(ciphertext())], {}, callers.signal).catch(() => {}));
   await expect.poll(() => chatgpt.requests.length, { timeout: 15_000 }).toBe(32);
@@ -134,4 +137,48 @@ test('at most 32 recoveries run at once, and each ends when its caller leaves', 
   callers.abort();
   await Promise.all(waiting);
   await expect.poll(() => chatgpt.requests.every(({ signal }) => signal.aborted), { timeout: 15_000 }).toBe(true);
+  await expect.poll(() => engine.events.filter(({ request }) => request?.state === 'cut')).toHaveLength(32);
+  expect(routed.requests).toEqual([]);
+});
+
+test('a pause that holds a recovery back is not told to the seat as a failure', async () => {
+  const { proxy, ask } = await startProxy('anthropic', { config: { agentTaskRecovery: { enabled: true } } });
+  const onRefused = vi.fn();
+  const admit = () => {
+    throw new Refusal('The room is paused.');
+  };
+  const { token } = proxy.register({ room: 'room', seat: 'lead', tools: ['say'], roomTools: [], admit, onRefused });
+  const headers = { 'x-roundtable-token': token, originator: 'codex_cli_rs', ...signIn() };
+  expect((await ask({ headers, input: [task(ciphertext())] })).error.message).toBe('The room is paused.');
+  expect(onRefused).not.toHaveBeenCalled();
+});
+
+describe('recovered text', () => {
+  function start() {
+    vi.useFakeTimers();
+    onTestFinished(() => void vi.useRealTimers());
+    return new TaskCache();
+  }
+
+  test('is forgotten after 15 minutes', () => {
+    const cache = start();
+    cache.keep('task', SECRET);
+    vi.advanceTimersByTime(15 * 60_000 - 1);
+    expect(cache.get('task')).toBe(SECRET);
+    vi.advanceTimersByTime(1);
+    expect(cache.get('task')).toBeUndefined();
+  });
+
+  test.each([
+    ['8 MiB', undefined, 4, 'é'.repeat(1024 * 1024)],
+    ['200 entries', undefined, 200, SECRET],
+    ['512 entries, whatever is set', 1_000, 512, SECRET],
+  ])('is kept up to %s, and then the oldest goes', (_, maxEntries, fitting, payload) => {
+    const cache = start();
+    for (let index = 0; index < fitting; index++) cache.keep(`${index}`, payload, maxEntries);
+    const kept = () => ['0', '1'].map((key) => cache.get(key) !== undefined);
+    expect(kept()).toEqual([true, true]);
+    cache.keep('one more', '.', maxEntries);
+    expect([kept(), vi.getTimerCount()]).toEqual([[false, true], fitting]);
+  });
 });

@@ -1,6 +1,9 @@
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { Fault } from '../../../main/proxy/faults.ts';
+import { KeyPool } from '../../../main/proxy/key-pool.ts';
 import { reasonsAfter } from '../../../main/proxy/policy/decide.ts';
 import { ciphertext } from '../../support/chatgpt-backend.ts';
+import { seeded } from '../../support/random.ts';
 import { CHILD, ENVELOPE, GPT, policyFor, provider, task } from './fixtures.ts';
 
 const CHAINS = { subagentModelFallback: ['c/m', 'a/m'], subagentModelFallbackByModel: { 'a/m': ['gone/m', 'b/m'] } };
@@ -23,8 +26,8 @@ test('a failed model goes last for the poll interval, or for as long as its prov
   onTestFinished(() => void vi.useRealTimers());
   const { order, plan, health } = policyFor({ ...CHAINS, subagentModelFallbackPollMs: 5_000 });
   const { attempts } = plan({ headers: CHILD });
-  health.failed(attempts[0], { httpStatus: 429 });
-  health.failed(attempts[1], { httpStatus: 503, retryAt: Date.now() + 20_000 });
+  health.failed(attempts[0], new Fault('rate', '', 429));
+  health.failed(attempts[1], new Fault('down', '', 503, Date.now() + 20_000));
   expect(reasonsAfter(attempts, 2, health)).toEqual([
     { rule: 'fallback', text: expect.stringMatching(/^b\/m answered 503/) },
   ]);
@@ -37,20 +40,84 @@ test('a failed model goes last for the poll interval, or for as long as its prov
   expect(order({ headers: CHILD })).toEqual(['a/m', 'b/m', 'c/m']);
 });
 
+test('no model and no key rests for over an hour, whatever its provider asks', () => {
+  vi.useFakeTimers({ toFake: ['Date'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const { order, plan, health } = policyFor(CHAINS);
+  const [keys, retryAt] = [new KeyPool(), Date.now() + 3_600_001];
+  health.failed(plan().attempts[0], new Fault('limit', '', 429, retryAt));
+  keys.refused('first', retryAt);
+  const leaders = () => [order({ headers: CHILD })[0], keys.usable(['first', 'second'])[0]];
+  vi.advanceTimersByTime(3_599_999);
+  expect(leaders()).toEqual(['b/m', 'second']);
+  vi.advanceTimersByTime(1);
+  expect(leaders()).toEqual(['a/m', 'first']);
+});
+
 test('each attempt gets its own pin', () => {
   const { plan } = policyFor({ ...CHAINS, modelPinnedEfforts: { 'b/m': 'low' } });
   expect(plan({ headers: CHILD }).attempts.map(({ effort }) => effort)).toEqual(['medium', 'low', 'medium']);
 });
 
-test('a round-robin combo shares requests by weight, and keeps its last resort last', () => {
-  const targets = [to('c', { lastResort: true }), to('a', { weight: 3 }), to('b')];
-  const { plan, health } = policyFor({ combos: { shared: { strategy: 'round-robin', targets } } });
-  const orders = Array.from({ length: 8 }, () => {
-    const { attempts } = plan({ model: 'combo/shared' });
-    health.chose(attempts);
-    return attempts.map(({ model }) => model.provider).join('');
+describe('a combo', () => {
+  /** `next(count)` names the target that leads each of so many requests. `fail` is for the latest of them. */
+  function comboOf(combo) {
+    const { plan, health, order } = policyFor({ combos: { shared: combo } });
+    let latest = null;
+    const lead = () => {
+      [latest] = plan({ model: 'combo/shared' }).attempts;
+      health.began(latest);
+      return latest.model.provider;
+    };
+    return {
+      order: () => order({ model: 'combo/shared' }),
+      next: (count) => Array.from({ length: count }, lead).join(''),
+      fail(kind) {
+        const failed = latest;
+        health.failed(failed, new Fault(kind));
+        return () => health.served(failed);
+      },
+    };
+  }
+  const weighted = [to('a', { weight: 2 }), to('b')];
+
+  test.each([
+    ['failover', 2, 'aaaaaaaaaaaa'],
+    ['reset-window', 2, 'aaaaaaaaaaaa'],
+    ['round-robin', undefined, 'abaabaabaaba'],
+    ['round-robin', 2, 'aabbaaaabbaa'],
+    ['least-used', 2, 'abababababab'],
+  ])('under %s with a stickyLimit of %s gives %s', (strategy, stickyLimit, turns) => {
+    const { next, order } = comboOf({ strategy, stickyLimit, targets: [to('c', { lastResort: true }), ...weighted] });
+    expect([next(12), order().at(-1)]).toEqual([turns, 'c/m']);
   });
-  expect(orders.sort()).toEqual([...Array(6).fill('abc'), 'bac', 'bac']);
+
+  test('under round-robin shares out the turns of a target that is cooling down, and owes it none after', () => {
+    const { next, fail } = comboOf({ strategy: 'round-robin', targets: [to('a'), to('b'), to('c')] });
+    next(1);
+    const recover = fail('down');
+    expect(next(8)).toBe('bcbcbcbc');
+    recover();
+    expect(next(7)).toBe('aabcabc');
+  });
+
+  test('ends a turn at a failure, which least-used does not count', () => {
+    const after = (strategy) => {
+      const { next, fail } = comboOf({ strategy, stickyLimit: 3, targets: weighted });
+      next(1);
+      fail('invalid');
+      return next(4);
+    };
+    expect([after('round-robin'), after('least-used')]).toEqual(['bbba', 'abab']);
+  });
+
+  test('under random draws afresh for each request, by weight', () => {
+    const random = vi.spyOn(Math, 'random').mockImplementation(seeded(1));
+    onTestFinished(() => random.mockRestore());
+    const turns = comboOf({ strategy: 'random', stickyLimit: 1_000, targets: weighted }).next(3_000);
+    expect(turns.replaceAll('b', '').length / turns.length).toBeCloseTo(2 / 3, 1);
+    expect(turns).toMatch(/abbba/);
+  });
 });
 
 test("a combo's default effort fills a gap, and replaces the caller's only when forced", () => {

@@ -1,11 +1,12 @@
 import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { createServer as createSecureServer } from 'node:https';
 import { join } from 'node:path';
 import { text as readText } from 'node:stream/consumers';
 import { describe, expect, test } from 'vitest';
-import { proxyFor } from '../../../main/proxy/outbound.ts';
+import { proxyFor, send } from '../../../main/proxy/outbound.ts';
 import { codexLogin } from '../../support/chatgpt.ts';
 import { responses } from '../../support/provider-responses.ts';
 import { makeSandbox } from '../../support/sandbox.ts';
@@ -43,7 +44,7 @@ async function startInterceptor() {
       };
       const { body, ending } = responses.frames(reply, {}, () => 'ciphertext');
       response
-        .writeHead(200, { 'x-codex-primary-used-percent': '42', 'set-cookie': 'a=b' })
+        .writeHead(200, { 'x-codex-primary-used-percent': '42', 'set-cookie': 'a=b', 'openai-model': 'gpt-5.5' })
         .end([...body, ...ending].join(''));
     },
   );
@@ -105,6 +106,39 @@ test('a redirect is followed within its origin, and never takes a key elsewhere'
   expect([seen, up.requests, up.refused]).toEqual([['/v1/messages', '/moved'], [], []]);
 });
 
+test('five redirects are followed, and a sixth is not', async () => {
+  const origin = await serve(({ url }, response) => {
+    const left = Number(url.slice(1));
+    response.writeHead(left > 0 ? 307 : 200, { location: `/${left - 1}` }).end();
+  });
+  const statusAfter = async (hops) => (await send(`${origin}/${hops}`, { env: {} })).resume().statusCode;
+  expect([await statusAfter(5), await statusAfter(6)]).toEqual([200, 307]);
+});
+
+describe('a company proxy', () => {
+  const far = { adapter: 'openai-responses', baseUrl: 'https://gateway.example/v1' };
+
+  test('that opens no tunnel does not hold up a caller who leaves', async () => {
+    const outside = createServer();
+    const { open, bodyOf, rows } = await startProxy(far, { env: { HTTPS_PROXY: await serve(null, outside) } });
+    const caller = new AbortController();
+    open('POST', '/v1/responses', { body: bodyOf(), signal: caller.signal }).catch(() => {});
+    const [, socket] = await once(outside, 'connect');
+    caller.abort();
+    await expect.poll(rows, { timeout: 5_000 }).toMatchObject([{ state: 'cut' }]);
+    socket.destroy();
+  });
+
+  test('that wants a password, or speaks SOCKS, is named as the cause', async () => {
+    const outside = createServer().on('connect', (_, socket) => socket.end('HTTP/1.1 407 Who are you\r\n\r\n'));
+    const address = await serve(null, outside);
+    const causeWith = async (HTTPS_PROXY) =>
+      (await (await startProxy(far, { env: { HTTPS_PROXY } })).ask()).error.message;
+    expect(await causeWith(address)).toContain('outbound proxy wants a name and a password');
+    expect(await causeWith(address.replace('http', 'socks5'))).toContain('must be an http:// or https:// address');
+  });
+});
+
 describe('the ChatGPT backend', () => {
   const headers = {
     'x-roundtable-token': TOKEN,
@@ -123,9 +157,14 @@ describe('the ChatGPT backend', () => {
       authMode: 'forward',
       models: [model],
     };
+    const combos = { plan: { targets: [{ provider: 'openai', model }] } };
     const proxy = await startProxy(
       {},
-      { env: interceptor.env, config: { providers: { elsewhere } }, before: (sandbox) => codexLogin(sandbox, 'me') },
+      {
+        env: interceptor.env,
+        config: { providers: { elsewhere }, combos },
+        before: (sandbox) => codexLogin(sandbox, 'me'),
+      },
     );
     return { ...proxy, interceptor };
   }
@@ -146,6 +185,12 @@ describe('the ChatGPT backend', () => {
     expect(JSON.stringify(sent)).not.toMatch(/the-proxy-token|c=d/);
     expect(body.input[1].encrypted_content).toBe('ciphertext');
     expect(rows()[0]).toMatchObject({ billing: 'subscription', input: 9, output: 3, cost: expect.any(Number) });
+  });
+
+  test('seems to Codex to have swapped the model only where it has', async () => {
+    const { ask } = await start();
+    const named = async (model) => (await ask({ model, headers })).headers['openai-model'];
+    expect([await named('combo/plan'), await named('gpt-6.2-sol')]).toEqual(['combo/plan', 'gpt-5.5']);
   });
 
   test('is the only host that gets the sign-in, and never gets our token in its place', async () => {

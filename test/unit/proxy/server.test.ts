@@ -1,7 +1,8 @@
 import { once } from 'node:events';
+import { Server } from 'node:http';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { brotliCompressSync, deflateSync, gzipSync } from 'node:zlib';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Refusal } from '../../../main/contract/refusal.ts';
 import { startEngine } from '../../support/engine.ts';
 import { chatDelta } from '../../support/provider-chat.ts';
@@ -105,12 +106,12 @@ describe('a body', () => {
   test.each([
     ['zstd', () => zstd('{', 1_024)],
     ['zstd', () => sizedZstd('{', 1_024)],
+    ['identity', () => Buffer.alloc(128 * MIB + 1)],
     ['gzip', () => Buffer.concat([...Array(128).fill(gzipSync(Buffer.alloc(MIB))), gzipSync('{')])],
   ])('that %s unpacks to a byte over the limit is refused', async (encoding, body) => {
     const { http } = await startProxy();
-    expect(
-      (await http('POST', '/v1/responses', { body: body(), headers: { 'content-encoding': encoding } })).status,
-    ).toBe(413);
+    const headers = { 'content-encoding': encoding, 'transfer-encoding': 'chunked', connection: 'keep-alive' };
+    expect((await http('POST', '/v1/responses', { body: body(), headers })).status).toBe(413);
   });
 });
 
@@ -233,7 +234,7 @@ test('a caller that does not read holds the provider back', async () => {
 test('the engine listens where it is asked to, and serves /api there', async () => {
   const engine = startEngine(makeSandbox({ config: { effortCap: 'high' } }));
   const listener = await engine.call('proxy.listen', {});
-  expect(await engine.call('proxy.status', {})).toEqual({ listeners: [listener] });
+  expect(await engine.call('proxy.status', {})).toEqual({ listeners: [listener], problem: null });
   const get = (path) => fetch(new URL(path, listener.url), { headers: { authorization: 'Bearer test-token' } });
   expect(await (await get('/api/effort-caps')).json()).toMatchObject({ effortCap: 'high' });
   expect([(await get('/healthz')).status, (await get('/v1/other')).status]).toEqual([200, 404]);
@@ -241,5 +242,16 @@ test('the engine listens where it is asked to, and serves /api there', async () 
     /another program is using it/,
   );
   await engine.call('proxy.unlisten', listener);
-  expect(await engine.call('proxy.status', {})).toEqual({ listeners: [] });
+  expect(await engine.call('proxy.status', {})).toEqual({ listeners: [], problem: null });
+});
+
+test("the seats' listener says why it could not start, and is tried again", async () => {
+  const engine = startEngine(makeSandbox());
+  const listen = vi.spyOn(Server.prototype, 'listen').mockImplementationOnce(function () {
+    process.nextTick(() => this.emit('error', { code: 'EACCES' }));
+    return this;
+  });
+  onTestFinished(() => listen.mockRestore());
+  expect((await engine.call('proxy.status', {})).problem).toContain('no port on 127.0.0.1 (EACCES)');
+  expect((await engine.call('proxy.status', {})).problem).toBeNull();
 });

@@ -1,0 +1,24 @@
+import { text as readText } from 'node:stream/consumers';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { readAnswer, startProxy } from './harness.ts';
+
+test.each([
+  [30, { code: 'rate_limit_exceeded', message: expect.stringMatching(/Try again in 30s\.$/) }],
+  [7_200, { code: 'invalid_prompt', message: expect.stringContaining('usage limit') }],
+])('a wait of %i s that comes after a heartbeat is put as Codex reads it in a stream', async (seconds, error) => {
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval', 'Date'] });
+  onTestFinished(() => vi.useRealTimers());
+  const { up, open, bodyOf } = await startProxy();
+  up.answer(() => {
+    vi.advanceTimersByTime(8_000);
+    return { status: 429, headers: { 'retry-after': String(seconds) } };
+  });
+  const response = await open('POST', '/v1/responses', { body: bodyOf() });
+  expect(readAnswer(await readText(response))).toMatchObject({ outcome: 'failed', error });
+});
+
+test.each(['openai-chat', 'ollama-native'])('an event of %s that passes 64 MiB ends the request', async (adapter) => {
+  const { up, ask } = await startProxy(adapter);
+  up.answer({ edit: () => [`data: ${'x'.repeat(64 * 1024 * 1024 + 1)}`], fault: 'stall' });
+  expect((await ask()).error.message).toContain('an event with no end');
+});
