@@ -1,6 +1,6 @@
-import { Argument, type Command, InvalidArgumentError } from 'commander';
+import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
 import type { Input } from '../../main/contract/api.ts';
-import type { Delegation } from '../../main/contract/delegation.ts';
+import { type Delegation, SURFACE_MODES } from '../../main/contract/delegation.ts';
 import { Refusal } from '../../main/contract/refusal.ts';
 import { readConfig } from './config.ts';
 import { withEngine } from './engine.ts';
@@ -40,13 +40,14 @@ function threadCount(text: string): number | 'default' {
 interface ExplainOptions {
   subagent?: boolean;
   ownCodex?: boolean;
+  room?: string;
   json?: boolean;
 }
 
-const explain = (model: string, effort: string, { subagent = false, ownCodex, json }: ExplainOptions) =>
+const explain = (model: string, effort: string, { subagent = false, ownCodex, room, json }: ExplainOptions) =>
   withEngine(async (api) => {
     const caller = ownCodex ? 'codex' : 'seat';
-    const explanation = await api.call('delegation.explain', { caller, subagent, model, effort });
+    const explanation = await api.call('delegation.explain', { caller, subagent, model, effort, room });
     if (json) return printJson(explanation);
     printTable(explanation.steps.map(({ title, value, text }) => [title, value, text]));
     for (const [index, attempt] of explanation.attempts.entries()) {
@@ -73,7 +74,7 @@ export function addDelegationCommands(program: Command): void {
   }
   v2.command('mode')
     .description('choose the surface for every model')
-    .addArgument(new Argument('<surface>').choices(['v1', 'default', 'v2']))
+    .addArgument(new Argument('<surface>').choices(SURFACE_MODES))
     .action((multiAgentMode: string) => update({ multiAgentMode }));
   v2.command('keep-native-v1')
     .description('under v2, keep ChatGPT models on v1, where their tasks are readable')
@@ -98,7 +99,8 @@ export function addDelegationCommands(program: Command): void {
     .argument('<model>')
     .argument('<effort>')
     .option('--subagent', 'the request comes from a sub-agent')
-    .option('--own-codex', 'it comes from your own Codex rather than a seat')
+    .option('--room <room>', 'it comes from this room')
+    .addOption(new Option('--own-codex', 'it comes from your own Codex rather than a seat').conflicts('room'))
     .option('--json', 'print it as JSON')
     .action(explain);
 }

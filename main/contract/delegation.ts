@@ -46,8 +46,7 @@ const Recovery = z.looseObject({
   cacheEntries: z.number().int().positive().optional(),
 });
 
-/** The sub-agent and effort keys of config.json. */
-export const delegationKeys = {
+const commonKeys = {
   multiAgentMode: stored(Mode),
   multiAgentModeByModel: stored(z.record(z.string(), PinnedMode)),
   keepNativeChatGptOnV1: stored(z.boolean()),
@@ -76,6 +75,24 @@ export const delegationKeys = {
   subagentDeveloperInstructions: stored(z.string()),
   defaultModeRequestUserInput: stored(z.boolean()),
 };
+
+/** What a room can have of its own: the settings that the proxy applies by itself, request by request. */
+export const ROOM_KEYS = {
+  subagentModelFallback: true,
+  subagentModelFallbackByModel: true,
+  effortCap: true,
+  subagentEffortCap: true,
+  modelPinnedEfforts: true,
+  multiAgentModeHintText: true,
+  multiAgentGuidanceEnabled: true,
+  injectionPrompt: true,
+} as const;
+
+export const RoomDelegation = z.object(commonKeys).pick(ROOM_KEYS);
+export type RoomDelegation = z.output<typeof RoomDelegation>;
+
+/** The sub-agent and effort keys of config.json. `delegationByRoom` goes by the room's id. */
+export const delegationKeys = { ...commonKeys, delegationByRoom: stored(z.record(z.string(), RoomDelegation)) };
 
 export const DelegationSettings = z.object(delegationKeys);
 export type DelegationSettings = z.output<typeof DelegationSettings>;
@@ -118,6 +135,9 @@ const DelegationUpdate = z
   .partial();
 export type DelegationUpdate = z.output<typeof DelegationUpdate>;
 
+const RoomUpdate = DelegationUpdate.pick({ ...ROOM_KEYS, proactive: true });
+export type RoomUpdate = z.output<typeof RoomUpdate>;
+
 export interface Delegation {
   settings: DelegationSettings;
   /** The models that a parent is told about, in order. */
@@ -150,14 +170,19 @@ const Question = z.object({
   subagent: z.boolean(),
   model: ModelId,
   effort: Effort,
+  /** The seat's room, by id or name. */
+  room: z.string().optional(),
 });
 export type Question = z.output<typeof Question>;
 
 export type DelegationEvent = never;
 
 export const delegationCommands = {
-  'delegation.get': takes(z.object({})).returns<Delegation>(),
+  /** For all rooms, or as they are set for one. */
+  'delegation.get': takes(z.object({ room: z.string().optional() })).returns<Delegation>(),
   'delegation.update': takes(DelegationUpdate).returns<Delegation>(),
+  /** A null update makes the room follow the settings of all rooms again. */
+  'delegation.updateRoom': takes(z.object({ room: z.string(), update: RoomUpdate.nullable() })).returns<Delegation>(),
   /** What the proxy would do with such a request now. Nothing is sent. */
   'delegation.explain': takes(Question).returns<Explanation>(),
 };

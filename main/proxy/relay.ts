@@ -8,6 +8,7 @@ import { Unrecovered } from './agent-tasks/unrecovered.ts';
 import { attempt, type Incoming, type Setback } from './attempt.ts';
 import { Availability } from './availability.ts';
 import type { SeatCaller } from './caller.ts';
+import { catalogFor } from './caller-catalog.ts';
 import { Channel } from './channel.ts';
 import type { Order } from './dialects/dialect.ts';
 import { KeyPool } from './key-pool.ts';
@@ -85,11 +86,12 @@ export class Relay {
     headers: IncomingHttpHeaders,
     bytes: number,
   ): Promise<void> {
-    const { settings, seat, facts, channel, signal } = incoming;
+    const { seat, facts, channel, signal } = incoming;
+    const catalog = await catalogFor(incoming, facts, seat?.room);
     let attempts: Attempt[];
     try {
       if (seat) checkSeal(asked, seat);
-      attempts = decide(facts, settings, this.availability);
+      attempts = decide(facts, catalog, this.availability);
     } catch (error) {
       turnAway(incoming, error);
     }
@@ -109,7 +111,7 @@ export class Relay {
           turnAway(incoming, error);
         }
       }
-      const { body, amend } = prepare(readable, facts, target, settings);
+      const { body, amend } = prepare(readable, facts, target, catalog);
       const order = { body, headers, bytes, model, provider, effort, key: undefined };
       this.availability.began(target);
       const setback = await this.#tryKeys(incoming, order, reasonsAfter(attempts, index, this.availability), amend);

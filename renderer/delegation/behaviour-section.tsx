@@ -95,7 +95,7 @@ export function BehaviourSection(props: SectionProps) {
   const hint = delegation.settings.multiAgentModeHintText;
   return (
     <Section title="Behaviour">
-      <ChildrenRow {...props} />
+      {!props.room && <ChildrenRow {...props} />}
       <SettingRow label="Delegate proactively" hint="Seats may spawn without being asked.">
         <Switch
           label="Delegate proactively"

@@ -135,9 +135,13 @@ function FallbackRow({ delegation: { settings }, save }: SectionProps) {
 
 export const SubagentsSection = (props: SectionProps) => (
   <Section title="Sub-agents">
-    <SurfaceRow {...props} />
-    <RosterRow {...props} />
-    <PreferredRow {...props} />
+    {!props.room && (
+      <>
+        <SurfaceRow {...props} />
+        <RosterRow {...props} />
+        <PreferredRow {...props} />
+      </>
+    )}
     <FallbackRow {...props} />
   </Section>
 );

@@ -79,7 +79,7 @@ function Answer({ explanation, model, effort }: { explanation: Explanation; mode
 }
 
 /** Asks the proxy's own policy about a made-up request. */
-export function WhatWouldHappen({ preferred }: { preferred: string | undefined }) {
+export function WhatWouldHappen({ preferred, room }: { preferred: string | undefined; room: string | undefined }) {
   const list = useQuery('models.list', {}, ['settings.changed']).data;
   const [asker, setAsker] = useState(0);
   const [chosen, setChosen] = useState<string | null>(null);
@@ -89,7 +89,7 @@ export function WhatWouldHappen({ preferred }: { preferred: string | undefined }
   // A failed request starts a cool-down, which changes the answer.
   const query = useQuery(
     'delegation.explain',
-    model ? { caller, subagent, model, effort } : null,
+    model ? { caller, subagent, model, effort, room } : null,
     (event) => event.type === 'settings.changed' || (event.type === 'request' && event.request.state === 'failed'),
   );
   return (

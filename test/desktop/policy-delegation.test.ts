@@ -90,3 +90,27 @@ test('the screen follows the command line and the file, and keeps a text that it
   await page.getByRole('navigation').getByRole('button', { name: 'Usage' }).click();
   await expect.poll(() => saved().injectionPrompt).toBe('Worth keeping.');
 });
+
+test("what is set for one room shapes that room's requests alone", async () => {
+  const { providers, sandbox, page, errors, saved, radio, choose } = await openScreen();
+  const run = (room) => runCli(sandbox, ['run', '--room', room, '--seat', 'lead=lead/m,effort=high,delegate', 'Go.']);
+  await run('Thrifty');
+
+  await choose('Room', 'Thrifty');
+  await radio('Effort cap', 'low').click();
+  await expect.poll(() => page.getByRole('status', { name: 'Verdict' }).textContent()).toContain('lead/m at low');
+  await page.getByRole('textbox', { name: 'Your text' }).fill('Spend little.');
+  await choose('Room', 'All rooms');
+  await expect.poll(() => radio('Effort cap', 'no cap').isChecked()).toBe(true);
+  expect(await page.getByRole('textbox', { name: 'Your text' }).inputValue()).toBe('');
+
+  await run('Thrifty');
+  await run('Other');
+  const sent = providers.lead.requests.map(({ effort, system }) => `${effort} ${system.includes('Spend little.')}`);
+  expect(sent).toEqual(['high false', 'low true', 'high false']);
+
+  await choose('Room', 'Thrifty');
+  await page.getByRole('button', { name: 'Follow all rooms' }).click();
+  await expect.poll(() => saved().delegationByRoom).toEqual({});
+  expect(errors).toEqual([]);
+});

@@ -125,15 +125,20 @@ const effortCaps: Resource = {
 
 const chosenOf = ({ settings, roster }: Delegation) => settings.subagentModels ?? roster;
 
+/** opencodex's order for Codex's model picker, and its model for Claude Code's children. Here they are always unset. */
+const NEVER_SET = { force: null, pickerOrder: null, pickerOrderMode: null };
+
 const subagentModels: Resource = {
   async get(api) {
     const [chosen, available] = [chosenOf(await read(api)), await listIds(api)];
-    return { chosen, available, unavailable: chosen.filter((id) => !available.includes(id)) };
+    return { chosen, available, unavailable: chosen.filter((id) => !available.includes(id)), ...NEVER_SET };
   },
   async put(api, body) {
+    const lacking = Object.keys(NEVER_SET).find((field) => body[field] != null);
+    if (lacking) throw new Refusal(`Roundtable has no ${lacking}. The order of "models" also leads Codex's picker.`);
     requireModels(body);
     const models = Array.isArray(body.models) ? body.models.slice(0, MAX_ROSTER) : body.models;
-    return { applied: chosenOf(await write(api, { models }, { models: 'subagentModels' })) };
+    return { applied: chosenOf(await write(api, { models }, { models: 'subagentModels' })), ...NEVER_SET };
   },
 };
 

@@ -3,7 +3,7 @@ import { Refusal } from '../../contract/refusal.ts';
 import { parseObject } from '../policy/wire.ts';
 import { BadEntry, RESOURCES } from './resources.ts';
 
-export interface ApiAnswer {
+interface ApiAnswer {
   status: number;
   body: object;
 }
@@ -15,7 +15,7 @@ const refused = (status: number, error: string, details?: object): ApiAnswer => 
 
 /** Answers a request to `/api/*` whose token has been checked. `text` is its body. */
 export async function handleApi(api: Api, method: string, path: string, text: string): Promise<ApiAnswer> {
-  const resource = RESOURCES.get(path.replace(/\/?(\?.*)?$/, ''));
+  const resource = RESOURCES.get(path.replace(/\/$/, ''));
   if (!resource) return refused(404, `There is no such route. These exist: ${[...RESOURCES.keys()].join(', ')}.`);
   if (method !== 'GET' && method !== 'PUT') return refused(405, 'This route takes GET and PUT.');
   try {

@@ -16,9 +16,15 @@ function requireFlagFits(patch: DelegationUpdate, config: Config): void {
   if (typeof wanted !== 'boolean') return;
   const multiAgentMode = (patch.multiAgentMode === undefined ? config : patch).multiAgentMode ?? undefined;
   const keepNativeChatGptOnV1 = patch.keepNativeChatGptOnV1 ?? config.keepNativeChatGptOnV1;
-  if ((v2FlagOf({ multiAgentMode, keepNativeChatGptOnV1 }) ?? wanted) === wanted) return;
+  const byModel =
+    patch.multiAgentModeByModel === null ? {} : { ...config.multiAgentModeByModel, ...patch.multiAgentModeByModel };
+  const onV1 = Object.keys(byModel).find((model) => byModel[model] === 'v1');
+  const flag = onV1 ? false : v2FlagOf({ multiAgentMode, keepNativeChatGptOnV1 });
+  if ((flag ?? wanted) === wanted) return;
   throw new Refusal(
-    `The mode "${multiAgentMode}" keeps Codex's v2 flag ${wanted ? 'off' : 'on'}. Set the mode to "default" first.`,
+    onV1
+      ? `${onV1} is set to v1, which keeps Codex's v2 flag off. Take it out of multiAgentModeByModel first.`
+      : `The mode "${multiAgentMode}" keeps Codex's v2 flag ${wanted ? 'off' : 'on'}. Set the mode to "default" first.`,
   );
 }
 

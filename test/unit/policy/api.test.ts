@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { PROACTIVE_HINT } from '../../../main/contract/delegation.ts';
 import { ownCodexKeys, surfaceStamp } from '../../../main/proxy/policy/codex-config.ts';
+import { writeOwn } from '../../support/chatgpt.ts';
 import { startEngine } from '../../support/engine.ts';
 import { startProvider } from '../../support/provider.ts';
 import { cleanUp, makeSandbox } from '../../support/sandbox.ts';
@@ -67,12 +68,16 @@ test('an invalid update is refused with its cause, and changes nothing', async (
     ['effort-caps', '{"effortCap"', /JSON object/],
     ['v2', {}, /at least one/],
     ['v2', { multiAgentMode: 'v1', enabled: true }, /keeps Codex's v2 flag off/],
+    ['v2', { multiAgentModeByModel: { 'a/m': 'v1' }, enabled: true }, /a\/m is set to v1/],
     ['v2', { multiAgentMode: 'v2', multiAgentModeHintText: ' ' }, /multiAgentModeHintText/],
     ['v2', { multiAgentModeByModel: { 'a/m': 'v2-plaintext' } }, /Acknowledged/],
     ['v2', { maxConcurrentThreadsPerSession: 0 }, /maxConcurrentThreadsPerSession/],
     ['injection-model', { prompt: 'Text', syncCodexSubagentDefaults: true }, /preferred model/],
     ['subagent-models', { models: 'a/m' }, /subagentModels/],
-    ['subagent-model-fallback', { models: ['a/m'], pollMs: 10 }, /PollMs/],
+    ['subagent-models', { models: ['a/m'], pickerOrder: ['b/m'] }, /no pickerOrder/],
+    ['subagent-models', { models: ['a/m'], force: 'b/m' }, /no force/],
+    ['subagent-model-fallback', { models: ['a/m'], pollMs: 4_999 }, /PollMs/],
+    ['subagent-model-fallback', { pollMs: 600_001 }, /PollMs/],
   ]) {
     expect(await api('PUT', `/api/${route}`, body)).toEqual({ status: 400, error: expect.stringMatching(cause) });
   }
@@ -99,9 +104,14 @@ test('clearing the preferred model clears its effort and the sync, and keeps the
 });
 
 test('the roster starts as the catalog, keeps unknown names, is cut to 16, and may be empty', async () => {
-  const { api } = await serve();
-  const many = Array.from({ length: 20 }, (_, index) => `x/${index}`);
-  expect((await api('GET', '/api/subagent-models')).chosen).toEqual(['a/m', 'b/m']);
+  const { api, engine } = await serve();
+  const many = Array.from({ length: 17 }, (_, index) => `x/${index}`);
+  await expect(engine.call('delegation.update', { subagentModels: many })).rejects.toThrow('at most 16');
+  expect(await api('GET', '/api/subagent-models')).toMatchObject({
+    chosen: ['a/m', 'b/m'],
+    pickerOrder: null,
+    force: null,
+  });
   expect((await api('PUT', '/api/subagent-models', { models: many })).applied).toEqual(many.slice(0, 16));
   expect((await api('GET', '/api/subagent-models')).unavailable).toHaveLength(16);
   await api('PUT', '/api/subagent-models', { models: [] });
@@ -123,6 +133,53 @@ test("a child moves along its chain within one request, and the panel's answer f
   const { modelSent, effortSent, reasons } = engine.events.findLast(({ type }) => type === 'request').request;
   expect(foretold).toMatchObject({ model: modelSent, effort: effortSent, reasons });
   expect((await ask()).error.message).toContain('HTTP 503');
+});
+
+test("a role's model_fallback line serves the person's own Codex, and no seat", async () => {
+  const { ask, engine, sandbox } = await serve({}, { a: () => ({ status: 503 }) });
+  writeOwn(sandbox, 'agents/broken.toml', 'model = ');
+  writeOwn(sandbox, 'agents/other.toml', 'model = "c/m"\nmodel_fallback = ["b/m"]');
+  expect((await ask({ headers: CHILD })).error.message).toContain('HTTP 503');
+
+  writeOwn(sandbox, 'agents/helper.toml', '\uFEFFmodel = "a/m"\r\nmodel_fallback = [\r\n  "b/m",\r\n]\r\n');
+  expect((await ask({ headers: CHILD })).status).toBe('completed');
+  const question = { caller: 'seat', subagent: true, model: 'a/m', effort: 'high' };
+  expect((await engine.call('delegation.explain', question)).attempts).toHaveLength(1);
+});
+
+test('a room starts from the settings of all rooms, keeps its own, and cannot lift a cap', async () => {
+  const all = { effortCap: 'high', subagentModelFallback: ['b/m'], modelPinnedEfforts: { 'b/m': 'low', 'x/1': 'low' } };
+  const { engine, sandbox } = await serve(all);
+  const agents = [{ name: 'lead', model: 'a/m' }];
+  const { id } = await engine.call('room.create', { name: 'Own', agents });
+  await engine.call('room.create', { name: 'Other', agents });
+  const set = (update) => engine.call('delegation.updateRoom', { room: 'own', update });
+  const sent = async (room) => {
+    const question = { caller: 'seat', subagent: true, model: 'a/m', effort: 'max', room };
+    return (await engine.call('delegation.explain', question)).attempts.map(
+      ({ model, effort }) => `${model} ${effort}`,
+    );
+  };
+  const saved = () => JSON.parse(readFileSync(sandbox.configFile, 'utf8'));
+
+  await set({ effortCap: 'medium', modelPinnedEfforts: { 'b/m': null } });
+  expect(saved()).toMatchObject(all);
+  expect(saved().delegationByRoom).toEqual({
+    [id]: { effortCap: 'medium', subagentModelFallback: ['b/m'], modelPinnedEfforts: { 'x/1': 'low' } },
+  });
+  expect(await sent('own')).toEqual(['a/m medium', 'b/m medium']);
+  expect(await sent('other')).toEqual(['a/m high', 'b/m low']);
+
+  await engine.call('delegation.update', { effortCap: 'low' });
+  await set({ subagentModelFallback: null });
+  expect(await sent('own')).toEqual(['a/m low']);
+  await expect(set({ multiAgentMode: 'v1' })).rejects.toThrow('multiAgentMode');
+  await set(null);
+  expect(await sent('own')).toEqual(await sent('other'));
+
+  expect((await set({ proactive: true })).proactive).toBe(true);
+  await engine.call('room.delete', { room: id });
+  expect(saved().delegationByRoom).toEqual({});
 });
 
 test('a round-robin combo shares out requests that overlap', async () => {
