@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { Agent, type ClientRequest, type IncomingMessage, type RequestOptions, request } from 'node:http';
+import { Agent, type IncomingMessage, request } from 'node:http';
 import { BlockList, isIP } from 'node:net';
 import type { SecureContext } from 'node:tls';
 import { messageOf, Refusal } from '../contract/refusal.ts';
@@ -73,8 +73,11 @@ async function trustedContext(env: NodeJS.ProcessEnv): Promise<SecureContext | u
   return createSecureContext({ ca: [...rootCertificates, ...(await Promise.all(named.map(read)))] });
 }
 
-/** Starts a request by one way out: direct or through one proxy, plain or encrypted. */
-type Route = (url: URL, options: RequestOptions, onResponse: (response: IncomingMessage) => void) => ClientRequest;
+/** One way out: direct or through one proxy, plain or encrypted. */
+interface Route {
+  request: typeof request;
+  options: { agent: Agent; secureContext?: SecureContext };
+}
 
 /** TLS and the proxy agents are loaded only by those who need them. */
 async function createRoute(secure: boolean, proxy: string, env: NodeJS.ProcessEnv): Promise<Route> {
@@ -85,15 +88,14 @@ async function createRoute(secure: boolean, proxy: string, env: NodeJS.ProcessEn
   const pooling = { ...POOLING, secureContext };
   if (!secure) {
     const agent = proxy ? new (await import('http-proxy-agent')).HttpProxyAgent(proxy, pooling) : new Agent(pooling);
-    return (url, options, onResponse) => request(url, { ...options, agent }, onResponse);
+    return { request, options: { agent } };
   }
   const https = await import('node:https');
   const agent = proxy
     ? new (await import('https-proxy-agent')).HttpsProxyAgent(proxy, pooling)
     : new https.Agent(pooling);
   // A proxy agent's own context covers only the way to the proxy; the request's covers the tunnel.
-  const trust = { agent, secureContext };
-  return (url, options, onResponse) => https.request(url, { ...options, ...trust }, onResponse);
+  return { request: https.request, options: { agent, secureContext } };
 }
 
 const routes = new WeakMap<NodeJS.ProcessEnv, Map<string, Promise<Route>>>();
@@ -109,16 +111,27 @@ function routeTo(url: URL, env: NodeJS.ProcessEnv): Promise<Route> {
   return route;
 }
 
-function ask(route: Route, url: URL, { method, headers, signal, body }: Omit<Outbound, 'env'>) {
-  return new Promise<IncomingMessage>((resolve, reject) => {
+/** A server may close a kept connection just as it is used again. The request then goes once more, on a new one. */
+function ask(route: Route, url: URL, outbound: Omit<Outbound, 'env'>, again = false): Promise<IncomingMessage> {
+  const { method, headers, signal, body } = outbound;
+  return new Promise((resolve, reject) => {
     signal?.throwIfAborted();
+    let answered = false;
     // Node reports an abort only once the request has a socket, and behind a proxy that waits for the tunnel.
     const abort = () => reject(signal?.reason);
-    route(url, { method, headers, signal }, resolve)
-      .on('error', reject)
-      .on('close', () => signal?.removeEventListener('abort', abort))
-      .end(body);
+    const sent = route.request(url, { method, headers, signal, ...route.options }, (response) => {
+      answered = true;
+      resolve(response);
+    });
+    sent.on('error', (error: NodeJS.ErrnoException) => {
+      const stale = sent.reusedSocket && (error.code === 'ECONNRESET' || error.code === 'EPIPE');
+      if (!stale || answered || again) return reject(error);
+      // After the computer's sleep they are all stale.
+      for (const socket of Object.values(route.options.agent.freeSockets).flat()) socket?.destroy();
+      resolve(ask(route, url, outbound, true));
+    });
     signal?.addEventListener('abort', abort);
+    sent.on('close', () => signal?.removeEventListener('abort', abort)).end(body);
   });
 }
 

@@ -134,6 +134,9 @@ export class Relay {
     for (let index = 0; ; index++) {
       const key = keys[index];
       const setback = await this.#tryRemedies(incoming, { ...order, key }, reasons, amend);
+      if (key && !incoming.signal.aborted && (!setback || setback.fault.kind === 'key')) {
+        incoming.settings.refusedKeys.note(order.model.provider, key, setback !== undefined);
+      }
       if (!key || setback?.fault.handling.next !== 'key') return setback;
       this.#keys.refused(key, setback.fault.retryAt);
       if (incoming.channel.spoke || index === keys.length - 1) return setback;

@@ -163,3 +163,13 @@ test('with recovery on, a combo first tries a target that needs none', () => {
     ['a/m', true],
   ]);
 });
+
+test("a combo's alias leads to its targets, and shares its turns", () => {
+  const { plan, health, order } = policyFor({
+    combos: { both: { alias: 'team/daily', strategy: 'round-robin', targets: [to('a'), to('b')] } },
+  });
+  const { attempts } = plan({ model: 'team/daily' });
+  expect(attempts[0].reasons).toEqual([{ rule: 'combo', text: 'team/daily chose a/m.' }]);
+  health.began(attempts[0]);
+  expect(order({ model: 'combo/both' })).toEqual(['b/m', 'a/m']);
+});

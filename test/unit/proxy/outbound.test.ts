@@ -115,6 +115,28 @@ test('five redirects are followed, and a sixth is not', async () => {
   expect([await statusAfter(5), await statusAfter(6)]).toEqual([200, 307]);
 });
 
+test('a request goes again when its kept connection was dead, but not a new one or one that was answered', async () => {
+  const used = new Set();
+  const seen = [];
+  const origin = await serve(({ url, socket }, response) => {
+    seen.push(url);
+    if (url === '/half') response.write('Half');
+    else if (url === '/never' || used.has(socket)) socket.resetAndDestroy();
+    else response.end('Done.');
+    used.add(socket);
+  });
+  const env = {};
+  const post = (path) => send(origin + path, { env, body: '{}' });
+  await Promise.all([1, 2, 3].map(() => post('/warm').then(readText)));
+
+  expect(await readText(await post('/stale'))).toBe('Done.');
+  const half = await post('/half');
+  [...used].at(-1).resetAndDestroy();
+  await expect(readText(half)).rejects.toThrow();
+  await expect(post('/never')).rejects.toMatchObject({ code: 'ECONNRESET' });
+  expect(seen.slice(3)).toEqual(['/stale', '/stale', '/half', '/never']);
+});
+
 describe('a company proxy', () => {
   const far = { adapter: 'openai-responses', baseUrl: 'https://gateway.example/v1' };
 
