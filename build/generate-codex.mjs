@@ -16,7 +16,6 @@ const REQUESTS = {
   'turn/start': 'v2/TurnStartResponse',
   'turn/steer': 'v2/TurnSteerResponse',
   'turn/interrupt': 'v2/TurnInterruptResponse',
-  'account/read': 'v2/GetAccountResponse',
   'account/login/start': 'v2/LoginAccountResponse',
   'account/logout': 'v2/LogoutAccountResponse',
   'account/rateLimits/read': 'v2/GetAccountRateLimitsResponse',
@@ -102,6 +101,7 @@ function models(catalog) {
       visible: model.visibility === 'list',
       vision: model.input_modalities.includes('image'),
       pin: model.multi_agent_version ?? null,
+      ultra: model.multi_agent_reasoning_effort ?? null,
     }));
   return `[\n${rows.map((row) => `  ${JSON.stringify(row)}`).join(',\n')}\n]\n`;
 }

@@ -9,7 +9,6 @@ export type Requests = {
   "turn/start": { params: TurnStartParams, result: TurnStartResponse },
   "turn/steer": { params: TurnSteerParams, result: TurnSteerResponse },
   "turn/interrupt": { params: TurnInterruptParams, result: TurnInterruptResponse },
-  "account/read": { params: GetAccountParams, result: GetAccountResponse },
   "account/login/start": { params: LoginAccountParams, result: LoginAccountResponse },
   "account/logout": { params: undefined, result: LogoutAccountResponse },
   "account/rateLimits/read": { params: GetAccountRateLimitsParams, result: GetAccountRateLimitsResponse },
@@ -1304,37 +1303,6 @@ export type TurnInterruptParams = { threadId: string, turnId: string, };
 
 export type TurnInterruptResponse = Record<string, never>;
 
-export type GetAccountParams = {
-/**
- * When `true`, requests a proactive token refresh before returning.
- *
- * In managed auth mode this triggers the normal refresh-token flow. In
- * external auth mode this flag is ignored. Clients should refresh tokens
- * themselves and call `account/login/start` with `chatgptAuthTokens`.
- */
-refreshToken?: boolean, };
-
-export type PlanType = "free" | "go" | "plus" | "pro" | "prolite" | "promax" | "team" | "self_serve_business_prolite" | "self_serve_business_usage_based" | "business" | "ent26" | "hc_consumption" | "law" | "finserv" | "enterprise_cbp_automation" | "enterprise_cbp_usage_based" | "enterprise" | "edu" | "edu_plus" | "edu_pro" | "sci" | "sci_plus" | "unknown";
-
-export type Account = { "type": "apiKey", } | { "type": "chatgpt", email: string | null, planType: PlanType,
-/**
- * Display name of the selected ChatGPT workspace, when available.
- */
-workspaceName: string | null, } | { "type": "amazonBedrock", usesCodexManagedCredentials: boolean, } | { "type": "gcp", };
-
-/**
- * Backend routing policy. Wire values match the accounts/check contract.
- */
-export type AccountRoutingOverride = "NO_CONSTRAINT" | "us" | "us_cr";
-
-export type WorkspaceRouting = { chatgptAccountId: string, backendOrigin: string, accountRoutingOverride: AccountRoutingOverride, };
-
-export type GetAccountResponse = { account: Account | null,
-/**
- * ChatGPT user ID belonging to this account response, when available.
- */
-userId: string | null, requiresOpenaiAuth: boolean, workspaceRouting: WorkspaceRouting | null, };
-
 export type BedrockProviderId = "amazon-bedrock" | "amazon-bedrock-runtime";
 
 export type LoginAppBrand = "codex" | "chatgpt";
@@ -1435,6 +1403,8 @@ export type RateLimitResetCreditsSummary = { availableCount: bigint,
  * less than `availableCount`.
  */
 credits: Array<RateLimitResetCredit> | null, };
+
+export type PlanType = "free" | "go" | "plus" | "pro" | "prolite" | "promax" | "team" | "self_serve_business_prolite" | "self_serve_business_usage_based" | "business" | "ent26" | "hc_consumption" | "law" | "finserv" | "enterprise_cbp_automation" | "enterprise_cbp_usage_based" | "enterprise" | "edu" | "edu_plus" | "edu_pro" | "sci" | "sci_plus" | "unknown";
 
 export type CreditsSnapshot = { hasCredits: boolean, unlimited: boolean, balance: string | null, };
 
