@@ -25,6 +25,7 @@ const sealedConfig = (features: string[]) => ({
   web_search: 'disabled',
   include_permissions_instructions: false,
   include_environment_context: false,
+  include_collaboration_mode_instructions: false,
   project_doc_max_bytes: 0,
   // A home folder under git would count as the project, and its `.codex` as the project's settings.
   project_root_markers: [],
