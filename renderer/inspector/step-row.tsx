@@ -11,8 +11,8 @@ import styles from './trace.module.css';
 interface StepRowProps extends Row {
   /** The step's text so far. */
   text: string;
-  /** When the exchange opened. */
-  origin: number;
+  /** How long the exchange had run when the step began. */
+  elapsed: number;
   selected: boolean;
   expanded: boolean;
   onToggle(id: number): void;
@@ -41,7 +41,7 @@ export const StepRow = memo((props: StepRowProps) => {
         aria-current={props.selected}
         onClick={() => props.onToggle(step.id)}
       >
-        <time>{formatStopwatch(step.at - props.origin)}</time>
+        <time>{formatStopwatch(props.elapsed)}</time>
         <span className={styles.icon}>
           <Icon />
         </span>

@@ -5,6 +5,7 @@ import { inspect } from '../navigation.ts';
 import { Table, useSeatColor } from '../room/table.ts';
 import { useNow } from '../time.ts';
 import { Dot } from '../ui/marks.tsx';
+import type { Clock } from './clock.ts';
 import styles from './swimlanes.module.css';
 
 type Bar = Step<'request' | 'tool_call'>;
@@ -39,14 +40,14 @@ export const Legend = () => (
 interface SwimlanesProps {
   steps: Step[];
   exchange: number;
-  origin: number;
+  clock: Clock;
   live: boolean;
   /** The seat that the trace is filtered to. */
   seat: string | null;
   onSeat(seat: string | null): void;
 }
 
-export function Swimlanes({ steps, exchange, origin, live, seat: only, onSeat }: SwimlanesProps) {
+export function Swimlanes({ steps, exchange, clock, live, seat: only, onSeat }: SwimlanesProps) {
   const { seats } = use(Table);
   const colorOf = useSeatColor();
   const lanes = useMemo(() => lanesOf(steps, seats), [steps, seats]);
@@ -54,9 +55,9 @@ export function Swimlanes({ steps, exchange, origin, live, seat: only, onSeat }:
   const last = useMemo(() => steps.reduce((end, step) => Math.max(end, step.endedAt ?? step.at), 0), [steps]);
   if (lanes.length === 0) return <div className={styles.swimlanes} />;
 
-  // All in seconds since the exchange opened.
-  const start = Math.floor(Math.max(0, (steps[0]?.at ?? origin) - origin) / 1_000);
-  const end = Math.max(start + 1, ((live ? now : last) - origin) / 1_000);
+  // All in seconds on the exchange's clock.
+  const start = Math.floor(Math.max(0, clock(steps[0]?.at ?? 0)) / 1_000);
+  const end = Math.max(start + 1, clock(live ? now : last) / 1_000);
   const tick = TICKS.find((size) => (end - start) / size <= MOST_TICKS) ?? end;
   const ticks = Array.from({ length: MOST_TICKS }, (_, place) => (Math.ceil(start / tick) + place) * tick);
 
@@ -87,7 +88,7 @@ export function Swimlanes({ steps, exchange, origin, live, seat: only, onSeat }:
               {subagent ? <span className={styles.branch} /> : <Dot color="inherit" />}
               <span className="truncate">{subagent ?? seat}</span>
             </button>
-            <Bars bars={bars} origin={origin} exchange={exchange} />
+            <Bars bars={bars} clock={clock} exchange={exchange} />
           </div>
         ))}
       </div>
@@ -96,7 +97,7 @@ export function Swimlanes({ steps, exchange, origin, live, seat: only, onSeat }:
 }
 
 /** Placed by CSS from their times, so the passing of time redraws none of them. */
-const Bars = memo(({ bars, origin, exchange }: { bars: Bar[]; origin: number; exchange: number }) => (
+const Bars = memo(({ bars, clock, exchange }: { bars: Bar[]; clock: Clock; exchange: number }) => (
   <div className={styles.track}>
     {bars.map((step) => (
       <button
@@ -106,9 +107,7 @@ const Bars = memo(({ bars, origin, exchange }: { bars: Bar[]; origin: number; ex
         title={step.kind === 'request' ? `Request to ${step.request.modelSent}` : `${step.tool} ${step.subject}`}
         data-kind={step.kind}
         data-failed={step.kind === 'request' && step.request.state === 'failed'}
-        style={
-          { '--from': (step.at - origin) / 1_000, '--to': step.endedAt && (step.endedAt - origin) / 1_000 } as object
-        }
+        style={{ '--from': clock(step.at) / 1_000, '--to': step.endedAt && clock(step.endedAt) / 1_000 } as object}
         onClick={() => inspect('trace', { exchange, step: step.id })}
       />
     ))}

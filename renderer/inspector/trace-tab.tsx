@@ -10,6 +10,7 @@ import { Empty, Failed, Skeleton } from '../ui/feedback.tsx';
 import { SearchField } from '../ui/field.tsx';
 import { KeyHints, useKeys } from '../ui/keys.tsx';
 import { Select } from '../ui/select.tsx';
+import { clockOf } from './clock.ts';
 import { LINE_CHARACTERS } from './describe-step.tsx';
 import { type Filter, type Row, rowsOf, VIEWS } from './rows.ts';
 import { StepRow } from './step-row.tsx';
@@ -34,6 +35,7 @@ export function TraceTab({ exchange, picker }: { exchange: ExchangeView; picker:
     () => rowsOf(steps ?? [], { ...UNFILTERED, ...filter, keep: asked?.id }),
     [steps, filter, asked],
   );
+  const clock = useMemo(() => clockOf(steps ?? [], exchange.openedAt), [steps, exchange.openedAt]);
   const live = exchange.closedAt === undefined && !exchange.pause;
 
   const toggle = useCallback((id: number) => {
@@ -101,7 +103,7 @@ export function TraceTab({ exchange, picker }: { exchange: ExchangeView; picker:
         <Swimlanes
           steps={steps}
           exchange={exchange.number}
-          origin={exchange.openedAt}
+          clock={clock}
           live={live}
           seat={filter?.seat ?? null}
           onSeat={(seat) => setFilter({ ...UNFILTERED, ...filter, seat })}
@@ -157,7 +159,7 @@ export function TraceTab({ exchange, picker }: { exchange: ExchangeView; picker:
             <StepRow
               {...row}
               text={textOf(row)}
-              origin={exchange.openedAt}
+              elapsed={clock(row.step.at)}
               selected={keyOf(row) === cursor}
               expanded={expanded.includes(keyOf(row))}
               onToggle={toggle}

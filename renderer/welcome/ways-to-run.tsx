@@ -18,7 +18,10 @@ export function WaysToRun() {
   const configured = [...new Set(models.map(({ provider }) => provider))]
     .filter((id) => id !== 'combo' && !detected.data?.some(({ provider }) => provider === id))
     .slice(0, MOST_CONFIGURED);
-  const subtitle = (
+  const none = detected.data?.length === 0 && configured.length === 0;
+  const subtitle = none ? (
+    'The seats need one'
+  ) : (
     <>
       Detected on this computer.{' '}
       <Button variant="link" onClick={() => showScreen('models')}>
@@ -50,7 +53,7 @@ export function WaysToRun() {
                 <Ready>Ready</Ready>
               </Way>
             ))}
-            {found.length + configured.length === 0 && (
+            {none && (
               <>
                 <Way icon={CircleUser} name="Codex sign-in" detail="Uses your ChatGPT plan">
                   <Button onClick={() => showScreen('settings')}>Sign in</Button>

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { clockOf } from '../../renderer/inspector/clock.ts';
 import { asPrinted, piecesOf } from '../../renderer/inspector/output.ts';
 import { rowsOf } from '../../renderer/inspector/rows.ts';
 import { relativeTo, shortPath } from '../../renderer/paths.ts';
@@ -75,6 +76,14 @@ test('the trace is filtered by view, seat and words, but keeps the row that was 
   expect(shown({ view: 'Problems' })).toEqual(['3reviewer']);
   expect(shown({ query: ' NO such' })).toEqual(['3reviewer']);
   expect(shown({ seat: 'reviewer', keep: 1 })).toEqual(['1lead', '3reviewer']);
+});
+
+test("the trace's clock skips a night's pause, but not a short wait or a long command", () => {
+  const night = 36_000;
+  const spans = [[1, 5], [35, 400], [40, 41], [400 + night, 410 + night], [411 + night], [900 + night, 901 + night]];
+  const steps = spans.map(([from, to]) => ({ at: from * 1_000, endedAt: to && to * 1_000 }));
+  const clock = clockOf(steps, 0);
+  expect(steps.map(({ at }) => clock(at) / 1_000)).toEqual([1, 35, 40, 400, 411, 900]);
 });
 
 test('paths are shortened and made relative on every platform', () => {

@@ -50,6 +50,12 @@ const COMPONENTS: Components = {
   img: ({ src, alt }) => <Link href={src}>[Image: {alt || src}]</Link>,
   input: ({ checked }) => (checked ? '☑' : '☐'),
   mark: ({ children }) => <Mention text={String(children)} />,
+  table: ({ children }) => (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls
+    <div className={styles.wide} tabIndex={0}>
+      <table>{children}</table>
+    </div>
+  ),
   pre({ node }) {
     const code = node?.children[0] as Element;
     const language = /language-(\S+)/.exec(String(code.properties.className))?.[1];
