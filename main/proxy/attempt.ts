@@ -120,6 +120,8 @@ async function converse({ env, channel, encode, signal }: Incoming, order: Order
     row.httpStatus = response.statusCode ?? null;
     channel.headers = order.model.chatgpt ? headersForCodex(response.headers, order.model, row.modelAsked) : {};
     if (response.statusCode !== 200) throw await readError(response);
+    const { 'content-encoding': encoding = 'identity' } = response.headers;
+    if (/gzip|deflate|br|zstd/i.test(encoding)) throw new Fault('address', `it compressed its stream with ${encoding}`);
     await pump(response, transfer, channel, () => {
       silentMinutes = 0;
     });

@@ -1,5 +1,6 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { parse } from 'smol-toml';
 import { paths } from '../codex/paths.ts';
 import type { Config } from '../contract/config.ts';
 import type { Settings } from '../settings/settings.ts';
@@ -8,10 +9,9 @@ import type { RequestFacts } from './policy/facts.ts';
 import { inForce } from './policy/room.ts';
 import { entryOf } from './policy/wire.ts';
 
-/** The `model_fallback` lines of the roles on this model. Most people have no roles, and a broken one is Codex's to report. */
+/** The `model_fallback` lines of the roles on this model. A role that cannot be read is Codex's to report. */
 async function roleChain(folder: string, model: string): Promise<string[]> {
   const chainIn = async (name: string) => {
-    const { parse } = await import('smol-toml');
     const role = parse(await readFile(join(folder, name), 'utf8'));
     return role.model === model ? [role.model_fallback].flat().filter((id) => typeof id === 'string') : [];
   };

@@ -17,7 +17,7 @@ function RoomNote({ own, onFollow }: { own: boolean; onFollow(): void }) {
   return (
     <Notice className={styles.warning} actions={own && <Button onClick={onFollow}>Follow all rooms</Button>}>
       {own ? 'This room has its own settings.' : 'This room follows all rooms, until you change something here.'} The
-      caps of all rooms bind it either way.
+      caps of all rooms still bind it.
     </Notice>
   );
 }

@@ -9,32 +9,47 @@ import type { SectionProps } from './use-delegation.ts';
 
 type Rung = (typeof CAPS)[number] | null;
 
+interface LadderProps {
+  label: string;
+  /** What the rung for no cap is called. */
+  none: string;
+  value: Rung;
+  onChange(value: Rung): void;
+}
+
 /** The efforts as radio buttons, filled up to the cap. */
-function Ladder({ label, value, onChange }: { label: string; value: Rung; onChange(value: Rung): void }) {
+function Ladder({ label, none, value, onChange }: LadderProps) {
   const name = useId();
   return (
     <div role="radiogroup" aria-label={label} className={styles.ladder}>
       {[...CAPS, null].map((rung) => (
         <label key={rung} className={styles.rung}>
           <input type="radio" name={name} checked={rung === value} onChange={() => onChange(rung)} />
-          {rung ?? 'no cap'}
+          {rung ?? none}
         </label>
       ))}
     </div>
   );
 }
 
-export function EffortSection({ delegation: { settings }, save }: SectionProps) {
+export function EffortSection({ delegation: { settings }, save, room }: SectionProps) {
+  const none = room ? 'all rooms' : 'no cap';
   const pins = settings.modelPinnedEfforts ?? {};
   const pin = (id: string, effort: string | null) => save({ modelPinnedEfforts: { [id]: effort } });
   return (
     <Section title="Effort">
       <SettingRow label="Effort cap" hint="The most any seat may use.">
-        <Ladder label="Effort cap" value={settings.effortCap ?? null} onChange={(effortCap) => save({ effortCap })} />
+        <Ladder
+          label="Effort cap"
+          none={none}
+          value={settings.effortCap ?? null}
+          onChange={(effortCap) => save({ effortCap })}
+        />
       </SettingRow>
       <SettingRow label="Sub-agent cap" hint="The most any sub-agent may use.">
         <Ladder
           label="Sub-agent cap"
+          none={none}
           value={settings.subagentEffortCap ?? null}
           onChange={(subagentEffortCap) => save({ subagentEffortCap })}
         />

@@ -3,11 +3,11 @@ import { CAPS, ROOM_KEYS, RoomDelegation, type RoomUpdate } from '../../contract
 import { patchFor } from './settings.ts';
 import { entryOf } from './wire.ts';
 
-// A room follows the settings of all rooms until one is changed for it. From then on it has its own copy of `ROOM_KEYS`.
+// A room follows the settings of all rooms until one is changed for it. It then has its own copy of `ROOM_KEYS`.
 
 const UNSET = Object.fromEntries(Object.keys(ROOM_KEYS).map((key) => [key, undefined]));
 
-/** The room's own settings, or what they would start as. Those have no caps, since the caps of all rooms bind anyway. */
+/** The room's own settings, or what they would start as: with no caps, since those of all rooms bind anyway. */
 const ownOf = (config: Config, room: string): RoomDelegation =>
   entryOf(config.delegationByRoom, room) ??
   RoomDelegation.parse({ ...config, effortCap: undefined, subagentEffortCap: undefined });

@@ -1,6 +1,7 @@
 import { text as readText } from 'node:stream/consumers';
+import { gzipSync } from 'node:zlib';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { readAnswer, startProxy } from './harness.ts';
+import { readAnswer, serve, startProxy } from './harness.ts';
 
 test.each([
   [30, { code: 'rate_limit_exceeded', message: expect.stringMatching(/Try again in 30s\.$/) }],
@@ -21,4 +22,12 @@ test.each(['openai-chat', 'ollama-native'])('an event of %s that passes 64 MiB e
   const { up, ask } = await startProxy(adapter);
   up.answer({ edit: () => [`data: ${'x'.repeat(64 * 1024 * 1024 + 1)}`], fault: 'stall' });
   expect((await ask()).error.message).toContain('an event with no end');
+});
+
+test('a stream that is compressed against our wish is named as that, and not tried again', async () => {
+  const baseUrl = await serve((_, response) =>
+    response.setHeader('content-encoding', 'gzip').end(gzipSync('data: {}')),
+  );
+  const { ask } = await startProxy({ adapter: 'openai-chat', baseUrl });
+  expect(await ask()).toMatchObject({ status: 400, error: { message: expect.stringContaining('with gzip') } });
 });
