@@ -31,7 +31,7 @@ const VENDORS: [RegExp, Partial<Quirks>][] = [
   [/^\S+\.mistral\.ai /, { refusesStreamOptions: true, mistral: true }],
   [/[ /](mistral|mixtral|codestral|devstral|magistral|ministral|pixtral)/i, { mistral: true }],
   [/[ /]gemini-/i, { gemini: true }],
-  [/ (deepseek-(?!r1|coder)|kimi-|mimo-)/, { requiresReasoning: true }],
+  [/^api\.deepseek\.com | (deepseek-(reasoner|chat|flash|v\d)|kimi-|mimo-)/, { requiresReasoning: true }],
 ];
 
 export const listed = (provider: Provider, setting: string, model: Model): boolean => {

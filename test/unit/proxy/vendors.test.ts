@@ -116,6 +116,12 @@ describe('Chat Completions', () => {
     expect(answers).toMatchObject([{ reasoning_content: '' }, { reasoning_content: '' }]);
   });
 
+  test("does not take another host's copy of a DeepSeek model for DeepSeek", () => {
+    const requires = (host, name) => quirksOf(new URL(`https://${host}`), {}, { name }).requiresReasoning;
+    expect(requires('api.deepseek.com', 'any-name')).toBe(true);
+    expect(requires('router.huggingface.co', 'deepseek-ai/DeepSeek-V3')).toBe(false);
+  });
+
   test("returns Mistral's thinking as the part of the content that it came as", async () => {
     const { up, ask, follow } = await startProxy();
     const content = [
