@@ -8,8 +8,6 @@ publish: null
 files:
   - dist
   - LICENSE
-  # Compiled for the Node that runs the command line.
-  - "!dist/*.bytecode"
   # 52 MB for Codex's voice mode, which nothing here starts.
   - "!**/node_modules/@openai/codex-*/vendor/*/codex-resources/voice"
   # Electron needs glibc, so it never loads this SQLite.

@@ -1,9 +1,6 @@
 // Builds dist/. `node build/build.mjs main` or `renderer` builds one half.
-import { chmodSync, copyFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import Module from 'node:module';
+import { chmodSync, copyFileSync, existsSync, readdirSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { setFlagsFromString } from 'node:v8';
-import { Script } from 'node:vm';
 import react from '@vitejs/plugin-react';
 import { build } from 'vite';
 import manifest from '../package.json' with { type: 'json' };
@@ -42,14 +39,6 @@ const forNode = (input, output, options) =>
     },
   });
 
-/** For app/cli/launch.js. V8 would leave each function until its first call, and checks that its flags are the usual. */
-function writeBytecode(file) {
-  setFlagsFromString('--no-lazy');
-  const script = new Script(Module.wrap(readFileSync(file, 'utf8')));
-  setFlagsFromString('--lazy');
-  writeFileSync(`${file}.bytecode`, script.createCachedData());
-}
-
 /** Marks what the contract declares as pure, so that the page takes a constant from it without zod and each schema. */
 const pureContract = {
   name: 'pure-contract',
@@ -71,7 +60,6 @@ const halves = {
       if (name !== 'renderer') rmSync(join(dist, name), { recursive: true });
     }
     await forNode({ main: 'app/cli/main.ts', desktop: 'app/desktop/main.ts' }, COMMONJS, { license });
-    for (const name of readdirSync(dist)) if (name.endsWith('.cjs')) writeBytecode(join(dist, name));
     copyFileSync(join(root, 'app/cli/launch.js'), join(dist, 'cli.js'));
     chmodSync(join(dist, 'cli.js'), 0o755);
     copyFileSync(join(root, 'build/icons/icon.png'), join(dist, 'icon.png'));
