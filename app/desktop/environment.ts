@@ -3,7 +3,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { app, safeStorage } from 'electron';
 import type { SecretCipher } from '../../main/settings/secrets.ts';
 
-const SHELL_PATIENCE_MS = 3_000;
+/** A shell that loads version managers can take seconds on a machine that has just started. */
+const SHELL_PATIENCE_MS = 10_000;
 
 async function loginShellEnvironment(): Promise<NodeJS.ProcessEnv> {
   const { shellEnv } = await import('shell-env');
@@ -34,7 +35,10 @@ export function preferKeyring(): void {
     app.commandLine.appendSwitch('password-store', 'gnome-libsecret');
 }
 
-/** The system keychain, where there is one. Only Linux is asked now: macOS would prompt the person for it. */
+/**
+ * The system keychain, where there is one. Only Linux is asked now: macOS would prompt the person for it.
+ * Electron 46 drops these synchronous calls; see "Upgrading Electron" in docs/packaging.md.
+ */
 export function keychain(): SecretCipher | undefined {
   if (process.platform === 'linux' && !safeStorage.isEncryptionAvailable()) return undefined;
   return { encrypt: (text) => safeStorage.encryptString(text), decrypt: (data) => safeStorage.decryptString(data) };

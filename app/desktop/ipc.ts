@@ -13,8 +13,8 @@ async function openPath(link: string): Promise<void> {
   const info = await stat(path);
   // On macOS a folder with an extension may be an application.
   const isInert = info.isDirectory() ? extname(path) === '' : INERT.test(extname(path)) && (info.mode & 0o111) === 0;
-  const problem = isInert ? await shell.openPath(path) : 'not inert';
-  if (problem) shell.showItemInFolder(path);
+  const isOpened = isInert && (await shell.openPath(path)) === '';
+  if (!isOpened) shell.showItemInFolder(path);
 }
 
 const STREAMED = /^\{"event":\{"type":"(preview|step\.delta)"/;

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
@@ -49,7 +50,9 @@ async function openWindow(home: string): Promise<MainWindow> {
 async function launch(): Promise<void> {
   const home = openDataFolder(process.env);
   // Electron keeps one instance for each of these folders.
-  app.setPath('userData', join(home, 'desktop'));
+  const userData = join(home, 'desktop');
+  mkdirSync(userData, { recursive: true });
+  app.setPath('userData', userData);
   const folders = folderArguments();
   if (!app.requestSingleInstanceLock({ folders })) return app.exit();
   registerScheme();

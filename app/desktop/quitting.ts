@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { app, dialog, powerMonitor } from 'electron';
 import { plural } from '../../main/contract/format.ts';
 import type { Activity } from './activity.ts';
@@ -33,14 +34,19 @@ export function guardQuitting(engine: AppEngine, activity: Activity, window: Mai
 
   async function quitPolitely() {
     if (asking || !(await isConfirmed())) return;
-    window.native.hide();
-    // Commands that use this engine keep it up, and meanwhile the person may come back.
-    await (await engine.connection).idle();
-    if (!window.native.isVisible()) quitNow();
+    const { owner, guests, idle } = await engine.connection;
+    // Closing the engine pauses all work, but an engine that other processes use does not close yet.
+    if (!owner || guests() > 0) {
+      await Promise.allSettled(activity.working.map(({ id }) => engine.call('room.pause', { room: id })));
+    }
+    if (guests() === 0) return quitNow();
+    await window.hide();
+    const cameBack = await Promise.race([idle(), once(window.native, 'show')]);
+    if (!cameBack) quitNow();
   }
 
   async function putAway() {
-    if (await hasTray()) return window.native.hide();
+    if (await hasTray()) return window.hide();
     const isNeeded = activity.working.length > 0 || (await engine.call('codex.connection', {})).connected;
     if (isNeeded) window.native.minimize();
     else app.quit();

@@ -1,5 +1,6 @@
-import { join } from 'node:path';
-import { BrowserWindow, dialog, nativeTheme, protocol, session, shell } from 'electron';
+import { once } from 'node:events';
+import { dirname, join } from 'node:path';
+import { app, BrowserWindow, dialog, nativeTheme, protocol, session, shell } from 'electron';
 import { type HostAction, isWebAddress } from '../../main/contract/host.ts';
 import { readPage } from '../host/pages.ts';
 import { rememberPlace, savedPlace } from './window-place.ts';
@@ -70,6 +71,8 @@ export class MainWindow {
   readonly native = createWindow();
   /** Actions that wait for the page to listen; null once it does. */
   #waiting: HostAction[] | null = [];
+  /** Left to itself, the folder dialog would start in Downloads each time. */
+  #dialogFolder = app.getPath('home');
 
   constructor() {
     this.native.webContents.on('did-navigate', () => {
@@ -85,6 +88,15 @@ export class MainWindow {
     else if (action) this.native.webContents.send('action', action);
   }
 
+  async hide(): Promise<void> {
+    // On macOS, hiding a full-screen window leaves its space behind, black.
+    if (process.platform === 'darwin' && this.native.isFullScreen()) {
+      this.native.setFullScreen(false);
+      await once(this.native, 'leave-full-screen');
+    }
+    this.native.hide();
+  }
+
   pageListens(): void {
     for (const action of this.#waiting ?? []) this.native.webContents.send('action', action);
     this.#waiting = null;
@@ -93,9 +105,12 @@ export class MainWindow {
   async chooseFolder(): Promise<string | null> {
     this.show();
     const { filePaths } = await dialog.showOpenDialog(this.native, {
+      defaultPath: this.#dialogFolder,
       properties: ['openDirectory', 'createDirectory'],
     });
-    return filePaths[0] ?? null;
+    const [folder = null] = filePaths;
+    if (folder) this.#dialogFolder = dirname(folder);
+    return folder;
   }
 
   async openFolder(): Promise<void> {

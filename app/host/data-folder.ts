@@ -10,7 +10,8 @@ export function openDataFolder(env: NodeJS.ProcessEnv): string {
   try {
     mkdirSync(path, { recursive: true, mode: 0o700 });
     chmodSync(path, 0o700);
-    return realpathSync(path);
+    // As the workspace resolves paths: only the native call mends letter case and Windows' short names.
+    return realpathSync.native(path);
   } catch (error) {
     throw new Refusal(
       `${path} cannot be the data folder (${messageOf(error)}). Set ROUNDTABLE_HOME to a folder of your own.`,

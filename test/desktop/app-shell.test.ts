@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { electronFlags, findElectron } from '../../build/machine.mjs';
 import { root } from '../../build/prepare.mjs';
-import { clickMenu, launchApp, resize, trayItem } from '../support/app.ts';
+import { clickMenu, clickTray, launchApp, resize, trayItem } from '../support/app.ts';
 import { runCli, startCli } from '../support/cli.ts';
 import { heldScript, soloSandbox } from '../support/main-job.ts';
 import { descendantsOf, isCodex, stillRunning } from '../support/processes.ts';
@@ -32,6 +32,21 @@ async function noteNotifications(app) {
   });
   return () => app.evaluate(() => globalThis.told);
 }
+
+/** Quits, presses `button` in the question that follows, and gives that question. */
+const quitAnswering = (app, button: string) =>
+  app.evaluate(
+    ({ app, dialog }, label) =>
+      new Promise((asked) => {
+        dialog.showMessageBox = async (_window, { message, buttons }) => {
+          asked(message);
+          await new Promise(setImmediate);
+          return { response: buttons.indexOf(label) };
+        };
+        app.quit();
+      }),
+    button,
+  );
 
 /** The app, opened on the project, with a seat at work. */
 async function launchWorking() {
@@ -150,25 +165,46 @@ test('quitting in mid-work asks first, pauses the work and leaves no process', a
   const { app, sandbox, ended } = await launchWorking();
   const children = descendantsOf(app.process().pid);
   expect(children.filter(isCodex)).toHaveLength(1);
-  const quitAnswering = (button) =>
-    app.evaluate(
-      ({ app, dialog }, label) =>
-        new Promise((asked) => {
-          dialog.showMessageBox = async (_window, { message, buttons }) => {
-            asked(message);
-            await new Promise(setImmediate);
-            return { response: buttons.indexOf(label) };
-          };
-          app.quit();
-        }),
-      button,
-    );
-  expect(await quitAnswering('Keep Working')).toContain('1 room');
+  expect(await quitAnswering(app, 'Keep Working')).toContain('1 room');
   expect((await runCli(sandbox, ['rooms', '--json'])).objects).toMatchObject([{ status: 'working' }]);
-  await quitAnswering('Quit');
+  await quitAnswering(app, 'Quit');
   await ended;
   await expect.poll(() => stillRunning(children)).toEqual([]);
   expect((await runCli(sandbox, ['rooms', '--json'])).objects).toMatchObject([{ status: 'paused' }]);
+});
+
+test('quitting pauses the work even though a guest keeps the engine up, and coming back calls it off', async () => {
+  const { app, sandbox, release } = await launchWorking();
+  const guest = startCli(sandbox, ['proxy', '--port', '0']);
+  await guest.printed(/already running/);
+  await quitAnswering(app, 'Quit');
+  await expect.poll(() => onWindow(app, 'isVisible')).toBe(false);
+  const statuses = async () => (await runCli(sandbox, ['rooms', '--json'])).objects.map(({ status }) => status);
+  expect(await statuses()).toEqual(['paused']);
+  release();
+
+  await clickTray(app, 'Open Roundtable');
+  await expect.poll(() => onWindow(app, 'isVisible')).toBe(true);
+  await onWindow(app, 'hide');
+  guest.child.kill('SIGTERM');
+  await guest.ended;
+  await startCli(sandbox, ['proxy', '--port', '0']).printed(/already running|token is in/);
+  expect(await onWindow(app, 'isDestroyed')).toBe(false);
+});
+
+test('the folder dialog starts at home, and then beside the last choice', async () => {
+  const sandbox = makeSandbox();
+  const { app, page } = await launchApp(sandbox);
+  const home = await app.evaluate(({ app, dialog }, choice) => {
+    globalThis.starts = [];
+    dialog.showOpenDialog = async (_window, { defaultPath }) => {
+      globalThis.starts.push(defaultPath);
+      return { filePaths: [choice] };
+    };
+    return app.getPath('home');
+  }, sandbox.workspace);
+  await page.evaluate(() => window.roundtable.chooseFolder().then(window.roundtable.chooseFolder));
+  expect(await app.evaluate(() => globalThis.starts)).toEqual([home, sandbox.root]);
 });
 
 test('no process is left after SIGKILL', async () => {
@@ -197,12 +233,12 @@ test('the app takes over from a command that was killed, and then outstays its o
   expect([(await guest.ended).code, await ended]).toEqual([0, [0, null]]);
 });
 
-test('started from a dock, it takes keys from the login shell', async () => {
+test('started from a dock, it takes keys from the login shell, even a slow one', async () => {
   const { sandbox, provider } = await soloSandbox();
   const config = { defaultProvider: 'p', providers: { p: { ...provider.config, apiKey: '$P_KEY' } } };
   writeFileSync(sandbox.configFile, JSON.stringify(config));
   for (const profile of ['.bash_profile', '.zprofile']) {
-    writeFileSync(join(sandbox.userHome, profile), `export P_KEY=${provider.keys[0]}\n`);
+    writeFileSync(join(sandbox.userHome, profile), `sleep 3.5\nexport P_KEY=${provider.keys[0]}\n`);
   }
   await ready((await launchApp({ ...sandbox, env: { ...sandbox.env, TERM: '' } })).app);
   expect((await runCli(sandbox, ['run', 'Hi.'])).code).toBe(0);
