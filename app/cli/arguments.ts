@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
 import type { AgentDraft } from '../../main/contract/agent.ts';
 import type { Budgets } from '../../main/contract/budgets.ts';
@@ -12,6 +13,12 @@ export function port(text: string): number {
 export function count(text: string): number {
   if (!/^[1-9]\d{0,14}$/.test(text.trim())) throw new InvalidArgumentError('Give a whole number above 0.');
   return Number(text);
+}
+
+/** A blank one, as an unset shell variable gives, would resolve to the current folder. */
+export function absolutePath(text: string): string {
+  if (text.trim() === '') throw new InvalidArgumentError('The path is blank. Give "." for the current folder.');
+  return resolve(text);
 }
 
 function dollars(text: string): number {

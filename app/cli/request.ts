@@ -19,9 +19,9 @@ async function readInput(): Promise<string> {
     if (size > MAX_MESSAGE_BYTES) throw tooLong();
     chunks.push(chunk);
   }
-  const bytes = Buffer.concat(chunks);
-  // Windows PowerShell writes files as UTF-16. Both decoders drop the byte order mark.
-  const text = new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(bytes);
+  const text = new TextDecoder().decode(Buffer.concat(chunks));
+  if (text.includes('\0'))
+    throw new Refusal('The input is not UTF-8 text. Convert it, or attach a picture with --image.');
   return text.replaceAll('\r\n', '\n').trimEnd();
 }
 

@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import { AgentDraft, sameName } from '../../main/contract/agent.ts';
 import type { Api } from '../../main/contract/api.ts';
 import { describeIssues, Refusal } from '../../main/contract/refusal.ts';
@@ -6,7 +5,7 @@ import type { RoomSummary, RoomView } from '../../main/contract/rooms.ts';
 import { requireFolder } from '../../main/workspace/folder.ts';
 import type { RunOptions } from './run.ts';
 
-const folderOf = ({ workspace = '.' }: RunOptions) => requireFolder(resolve(workspace));
+const folderOf = ({ workspace = process.cwd() }: RunOptions) => requireFolder(workspace);
 
 /** The room that `--room` names or, with no name, the latest one on the folder. */
 export async function findRoom(api: Api, options: RunOptions): Promise<RoomSummary | undefined> {

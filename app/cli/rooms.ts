@@ -1,8 +1,7 @@
 import { writeFileSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { messageOf, Refusal } from '../../main/contract/refusal.ts';
-import { addBudgetOptions, type BudgetOptions, budgetsOf, count, each } from './arguments.ts';
+import { absolutePath, addBudgetOptions, type BudgetOptions, budgetsOf, count, each } from './arguments.ts';
 import { withEngine } from './engine.ts';
 import { note, print, printJson, printTable } from './output.ts';
 
@@ -137,7 +136,8 @@ interface ConfigureOptions extends BudgetOptions {
   workspace?: string;
   goal?: string;
   summaryWriter?: string | false;
-  readPath?: string[] | false;
+  readPath?: string[];
+  clearReadPaths?: boolean;
   revoke?: boolean;
   archived?: boolean;
 }
@@ -147,26 +147,26 @@ function addKeepingCommands(program: Command): void {
     .command('configure <room>')
     .description("change a room's name, folder, goal or budgets")
     .option('--name <name>', 'rename it')
-    .option('--workspace <dir>', 'point it at a folder that has moved')
+    .option('--workspace <dir>', 'point it at a folder that has moved', absolutePath)
     .option('--goal <text>', 'what every seat is told the room is for')
     .option('--summary-writer <seat>', 'the seat that summarizes each exchange')
     .option('--no-summary-writer', 'write no summaries')
-    .option('--read-path <path>', 'a path outside the folder that commands may read; repeatable', each(resolve))
-    .option('--no-read-path', 'forget those paths')
+    .option('--read-path <path>', 'a path outside the folder that commands may read; repeatable', each(absolutePath))
+    .option('--clear-read-paths', 'forget the earlier ones')
     .option('--revoke', 'withdraw what you approved for good')
     .option('--archived', 'archive it')
     .option('--no-archived', 'bring it back');
   addBudgetOptions(configure).action((room: string, options: ConfigureOptions) =>
     withEngine(async (api) => {
-      const { name, workspace, goal, summaryWriter, readPath, revoke, archived } = options;
+      const { name, workspace, goal, summaryWriter, readPath = [], clearReadPaths, revoke, archived } = options;
       const { settings: old } = await api.call('room.get', { room });
       const changes = {
         name,
         goal,
         archived,
-        workspace: workspace && resolve(workspace),
+        workspace,
         summaryWriter: summaryWriter === false ? null : summaryWriter,
-        readPaths: readPath === false ? [] : [...new Set([...old.readPaths, ...(readPath ?? [])])],
+        readPaths: [...new Set([...(clearReadPaths ? [] : old.readPaths), ...readPath])],
         grants: revoke ? [] : undefined,
         budgets: { ...old.budgets, ...budgetsOf(options) },
       };

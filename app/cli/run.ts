@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { AgentDraft } from '../../main/contract/agent.ts';
-import { addBudgetOptions, type BudgetOptions, each, SPEC, seatSpec } from './arguments.ts';
+import { absolutePath, addBudgetOptions, type BudgetOptions, each, SPEC, seatSpec } from './arguments.ts';
 
 export interface RunOptions extends BudgetOptions {
   workspace?: string;
@@ -32,7 +32,7 @@ export function addRunCommand(program: Command): void {
     .summary('run one exchange in a room, with no window')
     .description('Runs one exchange in a room, which it makes or reuses. With no message, continues a paused one.')
     .argument('[message...]', 'what to ask of the team; "-" reads it from standard input')
-    .option('--workspace <dir>', "the project's folder (default: the room's, else the current one)")
+    .option('--workspace <dir>', "the project's folder (default: the room's, else the current one)", absolutePath)
     .option('--room <name>', "the room to make or reuse (default: the folder's latest)")
     .option('--seat <spec>', 'add or update a seat; repeatable', each(seatSpec))
     .option('--team <name>', 'seat a preset or a saved team; see "roundtable teams"')

@@ -36,6 +36,8 @@ test('a room can be configured, archived and deleted', async () => {
     budgets: { cost: 2.5, requests: 9 },
     readPaths: [sandbox.root],
   });
+  await ok('configure', 'park', '--clear-read-paths', '--read-path', sandbox.userHome);
+  expect((await show('park')).settings.readPaths).toEqual([sandbox.userHome]);
   expect([(await ok('rooms')).stdout, (await ok('rooms', '--all')).stdout]).toEqual([
     '',
     expect.stringContaining('park'),
@@ -43,6 +45,13 @@ test('a room can be configured, archived and deleted', async () => {
   expect((await runCli(sandbox, ['delete', 'park'])).code).toBe(2);
   await ok('delete', 'park', '--yes');
   expect(await runCli(sandbox, ['log', 'park'])).toMatchObject({ code: 2, stderr: expect.stringContaining('park') });
+});
+
+test.each([
+  ['run', '--workspace', '', 'Hi.'],
+  ['configure', 'zoo', '--read-path', ''],
+])('%s takes no blank path for the current folder', async (...args) => {
+  expect(await runCli(makeSandbox(), args)).toMatchObject({ code: 2, stderr: expect.stringContaining('is blank') });
 });
 
 test('seats come and go, and make a team', async () => {

@@ -81,6 +81,12 @@ test('a piped message and an image reach the model, and its escapes do not reach
   expect(stdout + stderr).not.toContain('\x1b');
 });
 
+test('piped bytes that are no text reach no model', async () => {
+  const { sandbox, provider } = await soloSandbox();
+  const { code, stderr } = await runCli(sandbox, ['run', '-'], { input: '\x89PNG\0\0' });
+  expect([code, stderr, provider.requests]).toEqual([2, expect.stringContaining('not UTF-8'), []]);
+});
+
 test('writing .git is refused unless a flag grants it', async () => {
   const write = { calls: [{ name: 'write', input: { path: '.git/note', content: 'x' } }] };
   const { sandbox } = await soloSandbox(({ messages }) =>
