@@ -52,8 +52,8 @@ export function findWrongKey(value: unknown): Fault | undefined {
 
 function nearMiss(path: Fault['path'], word: string, known: readonly string[]): Fault[] {
   if (known.includes(word)) return [];
-  // Two letters that changed places are two edits apart.
-  const meant = closestMatch(word, known, { maxDistance: word.length > 3 ? 2 : 1 });
+  // Two letters that changed places are two edits apart, but so are many short words.
+  const meant = closestMatch(word, known, { maxDistance: word.length > 4 ? 2 : 1 });
   return meant ? [{ path, cause: `"${word}" has no effect; did you mean "${meant}"?` }] : [];
 }
 

@@ -61,7 +61,7 @@ export const PRESETS: readonly Preset[] = [
   }),
   chat('zai', 'Z.ai', 'https://api.z.ai/api/paas/v4', 'ZAI_API_KEY', {
     models: ['glm-5.3', 'glm-5.3-flash'],
-    efforts: [],
+    efforts: ['low', 'high', 'max'],
   }),
   chat('qwen', 'Qwen', 'https://dashscope-intl.aliyuncs.com/compatible-mode/v1', 'DASHSCOPE_API_KEY', {
     models: ['qwen3.8-max', 'qwen3.7-plus'],

@@ -95,9 +95,9 @@ function ComboDialog({
           <TextField value={name} onChange={(event) => setName(event.target.value.trim())} />
         </Field>
       )}
-      <div className="row">
+      <div>
         <Segmented label="Strategy" value={strategy} options={OPTIONS} onChange={(value) => setStrategy(value)} />
-        <span className="grow small muted">{chosen?.hint}</span>
+        <p className={styles.more}>{chosen?.hint}</p>
       </div>
       {targets.length > 0 && <Targets targets={targets} weighted={chosen?.weighted ?? false} onChange={setTargets} />}
       <div>

@@ -68,9 +68,10 @@ export function Keys({ provider, keyStorage }: KeysProps) {
             <li key={key.id} className={styles.line}>
               <KeyRound className="muted" />
               <span className="truncate">{key.label}</span>
-              <span className={`grow small ${key.problem ? 'attention' : 'muted'}`}>
-                {key.problem ?? KEPT[key.storage]}
-              </span>
+              <div className="grow small muted">
+                {KEPT[key.storage]}
+                {key.problem && <div className="attention">{key.problem}</div>}
+              </div>
               {provider.origin === 'config' && (
                 <IconButton small icon={X} label={`Remove ${key.label}`} onClick={() => setRemoving(key)} />
               )}

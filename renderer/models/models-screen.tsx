@@ -72,11 +72,13 @@ export function ModelsScreen() {
         </>
       }
     >
-      {settings?.warnings.map((warning) => (
-        <Notice key={warning} tone="attention" className={styles.warning}>
-          {warning}
+      {settings && settings.warnings.length > 0 && (
+        <Notice tone="attention" className={styles.warnings}>
+          {settings.warnings.map((warning) => (
+            <p key={warning}>{warning}</p>
+          ))}
         </Notice>
-      ))}
+      )}
       <DefaultModel />
       <Loaded query={providers}>{body}</Loaded>
       {dialog === 'add' && providers.data && <AddProviderDialog {...providers.data} onAdded={choose} onClose={close} />}

@@ -26,7 +26,9 @@ export function OverridesDialog({ model, onClose }: { model: ModelRow; onClose()
   const [rates, setRates] = useState<Partial<Record<Rate, number>>>(overrides.price ?? {});
   const [textOnly, setTextOnly] = useState(overrides.textOnly);
   const offered = efforts ?? model.efforts;
-  const listed: Partial<Record<Rate, number>> = (!overrides.price && model.price) || {};
+  const listed = overrides.price ? null : model.price;
+  // With a price of one's own, an empty cache rate is the input rate.
+  const ifEmpty = (rate: Rate) => (rate !== 'output' && rates.input !== undefined ? rates.input : listed?.[rate]);
 
   const save = () =>
     engine.call('models.override', {
@@ -60,7 +62,7 @@ export function OverridesDialog({ model, onClose }: { model: ModelRow; onClose()
                 type="number"
                 min={0}
                 step="any"
-                placeholder={listed[rate]?.toFixed(2)}
+                placeholder={ifEmpty(rate)?.toFixed(2)}
                 defaultValue={rates[rate]}
                 onChange={(event) => setRates({ ...rates, [rate]: numberIn(event.target) })}
               />

@@ -51,6 +51,20 @@ describe('the connection test', () => {
     );
   });
 
+  test('a key that was refused is marked until it is accepted', async () => {
+    const { config } = await scripted('openai-responses', calls('ping', { word: 'ok' }));
+    const { origin } = await startListServer(() => ({ status: 401, body: {} }));
+    const engine = startEngine(makeSandbox({ config: { providers: { p: { ...config, baseUrl: origin } } } }));
+    const marksAfterTest = async () => {
+      await engine.call('providers.test', { provider: 'p' });
+      const [{ keyRefused, keys }] = (await engine.call('providers.list', {})).providers;
+      return [keyRefused, keys[0].problem];
+    };
+    expect(await marksAfterTest()).toEqual([true, expect.stringContaining('refused')]);
+    await engine.call('providers.update', { provider: 'p', patch: { baseUrl: config.baseUrl } });
+    expect(await marksAfterTest()).toEqual([false, null]);
+  });
+
   test('calls no key of a pool accepted on the word of a list that anyone may read', async () => {
     const { origin } = await startListServer(() => ({ data: [{ id: 'm' }] }));
     const keys = { apiKey: 'good-key', apiKeyPool: [{ id: 'spare', key: 'stale-key' }] };

@@ -47,6 +47,8 @@ test('providers, keys, models and combos are set up from the Models screen', asy
   await submit('Add');
   await click('Test');
   await page.getByText('refused the API key').waitFor();
+  await page.getByRole('button', { name: /mine.*Key refused/ }).waitFor();
+  await page.getByText('The provider refused it when it was last used.').waitFor();
 
   // A second key makes a pool.
   await click('Add key');

@@ -64,7 +64,7 @@ describe('reading config.json', () => {
   test("another program's keys, and every key of ours, draw no warning", () => {
     const a = chat({ allowPrivateNetwork: true, allowMissingFinish: true, modelAliases: {}, note: '' });
     const combos = { c: { strategy: 'jev', targets: [{ provider: 'a', model: 'm', metered: true }] } };
-    const { settings } = openSettings({ providers: { a }, combos, hostname: '', proxy: '', defaultTeam: ' solo ' });
+    const { settings } = openSettings({ providers: { a }, combos, hostname: '', pool: {}, defaultTeam: ' solo ' });
     expect([settings.problem, settings.warnings]).toEqual([null, []]);
   });
 
