@@ -37,7 +37,13 @@ export const teamHandlers = ({ settings }: Services): RoomHandlers<`${'teams' | 
     }
     settings.update({ teams: [...without(settings.config.teams, team.name), team] });
   },
-  'teams.delete': ({ name }) => settings.update({ teams: removing(settings.config.teams, name, 'team') }),
+  'teams.delete'({ name }) {
+    const { teams, defaultTeam = '' } = settings.config;
+    settings.update({
+      teams: removing(teams, name, 'team'),
+      ...(sameName(defaultTeam, name) && { defaultTeam: null }),
+    });
+  },
   'agents.save': ({ agent }) => settings.update({ agents: [...without(settings.config.agents, agent.name), agent] }),
   'agents.delete': ({ name }) => settings.update({ agents: removing(settings.config.agents, name, 'agent') }),
 });

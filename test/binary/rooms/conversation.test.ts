@@ -242,3 +242,12 @@ test('the demo fixes its sample with no key, through the real tools', async () =
   await room.ask('And now?');
   expect((await room.said()).at(-1)).toContain('The script ends here');
 });
+
+test('deleting the default team leaves no default that names it', async () => {
+  const { engine } = await startRoom(
+    { lead: inTurn() },
+    { config: { teams: [{ name: 'Duo', agents: [{ name: 'lead' }] }], defaultTeam: 'duo' } },
+  );
+  await engine.call('teams.delete', { name: 'Duo' });
+  expect((await engine.call('settings.get', {})).config).not.toHaveProperty('defaultTeam');
+});
