@@ -10,12 +10,12 @@ export function formatTokens(count: number): string {
 export const formatDollars = (dollars: number): string =>
   dollars > 0 && dollars < 0.005 ? '<$0.01' : `$${dollars.toFixed(2)}`;
 
-/** An unknown price never reads as zero, and a subscription's never as billed. */
+/** An unknown cost never reads as zero, and a subscription's never as billed. */
 export function formatCost({ cost, equivalentCost, unpriced }: Usage): string {
   const parts = [
     cost > 0 && formatDollars(cost),
     equivalentCost > 0 && `≈${formatDollars(equivalentCost)} on plan`,
-    unpriced > 0 && 'unknown price',
+    unpriced > 0 && 'unknown cost',
   ];
   return parts.filter(Boolean).join(' + ') || formatDollars(0);
 }
