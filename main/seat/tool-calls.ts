@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { DynamicToolCallResponse, DynamicToolSpec } from '../codex/generated/protocol.ts';
-import { describeIssues, messageOf, Refusal } from '../contract/refusal.ts';
+import { describeIssues, messageOf, Refusal, tryParse } from '../contract/refusal.ts';
 import type { ToolResult } from '../workspace/tool.ts';
 import type { SeatTool, SeatToolContext } from './room-tools.ts';
 import type { Nesting, Trace } from './trace.ts';
@@ -52,7 +52,7 @@ async function runTool(call: Call, scope: CallScope): Promise<ToolResult> {
   const { seat, trace, ...context } = scope;
   const { table, signal } = context;
   const tool = call.tools.find(({ name }) => name === call.tool);
-  const parsed = tool?.input.safeParse(withoutNulls(call.input));
+  const parsed = tool && tryParse(tool.input, withoutNulls(call.input));
   const subject = tool && parsed?.success ? tool.subject(parsed.data).slice(0, SUBJECT_CHARS) : '';
   const step = trace.begin({ kind: 'tool_call', tool: call.tool, subject, input: call.input }, '', call.nesting);
   const finish = (
