@@ -21,7 +21,7 @@ export function apply(state: RoomState, entry: Entry): void {
     case 'defined': {
       const member = findMember(state, entry.agent.name);
       if (member) member.agent = entry.agent;
-      else state.members.push({ agent: entry.agent, seated: false, read: 0, ...atRest(), giver: null });
+      else state.members.push({ agent: entry.agent, seated: false, read: 0, since: 0, ...atRest(), giver: null });
       break;
     }
     case 'removed':
@@ -83,7 +83,8 @@ const forgive = (member: Member) => Object.assign(member, nothingOwed());
 
 function applyActivation(state: RoomState, member: Member, entry: Entry<'started' | 'read' | 'held' | 'ended'>): void {
   if (entry.kind === 'started') {
-    member.activation = { id: entry.seq, since: entry.at, ...(entry.summarizes && { summarizes: entry.summarizes }) };
+    member.activation = { id: entry.seq, ...(entry.summarizes && { summarizes: entry.summarizes }) };
+    if (!member.unfinished) member.since = entry.at;
     if (entry.summarizes) state.unsummarized = null;
   } else if (entry.kind === 'read') {
     member.read = entry.through;
@@ -137,7 +138,7 @@ function applyMessage(state: RoomState, message: Message): void {
 function applySaid(state: RoomState, said: Entry<'said'>): void {
   const author = findMember(state, said.from);
   state.agentMessages = said.from === PERSON ? 0 : state.agentMessages + 1;
-  if (author?.activation) author.activation.since = said.at;
+  if (author) author.since = said.at;
   if (said.writtenBefore !== undefined) author?.held.shift();
   if (said.delaySeconds !== undefined) {
     state.scheduled.push({

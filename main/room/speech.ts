@@ -62,7 +62,7 @@ function requireFresh(state: RoomState, activation: number) {
   const seat = requireActivation(state, activation);
   if (seat.activation.summarizes) throw new Refusal('Write the summary with say, and do nothing else.');
   if (seat.owed.length > 0) throw new Missed(seat.owed);
-  return { from: seat.agent.name, since: seat.activation.since };
+  return { from: seat.agent.name, since: seat.since };
 }
 
 export function say(state: RoomState, { activation, text, to: typed = [], refs, asks }: Say): EntryBody[] {
@@ -90,12 +90,12 @@ export function answer(state: RoomState, { activation, text, to, asks }: Answer)
 /** The message that an answer becomes. */
 export function landing(
   state: RoomState,
-  { agent, activation }: Member,
+  { agent, since }: Member,
   { to: name, ...words }: Omit<Answer, 'activation'> | HeldAnswer,
 ): EntryBody {
   const from = agent.name;
   const to = [reachableOrPerson(state, name)];
-  return { kind: 'said', from, since: activation?.since, to, ...words, wakes: concernedBy(state, { from, to }) };
+  return { kind: 'said', from, since, to, ...words, wakes: concernedBy(state, { from, to }) };
 }
 
 export function schedule(

@@ -8,8 +8,6 @@ export type Range = [first: number, last: number];
 export interface Activation {
   /** The seq of its `started` entry. */
   id: number;
-  /** When it started, or last spoke. */
-  since: number;
   summarizes?: Range;
 }
 
@@ -24,6 +22,8 @@ export interface Member {
   held: HeldAnswer[];
   /** What ended its last pass early, if anything did. */
   unfinished: Exclude<Ending, 'done' | 'cut'> | null;
+  /** When its present work began, or it last spoke. Work that is taken up after a pause is the same work. */
+  since: number;
   givenUp: { failure: Failure; exchange: number } | null;
   /** Whoever last gave it work. */
   giver: string | null;

@@ -1,2 +1,3 @@
--- A room's state has held answers and the time spent paused. Snapshots are made again from the journal.
+-- A room's state has a new shape, with held answers and the time spent paused.
+-- Snapshots are made again from the journal.
 UPDATE rooms SET snapshot = NULL;

@@ -174,3 +174,11 @@ test("an exchange's close says how long it stood paused", () => {
   after(300, { type: 'pause', pause: { cause: 'person', reason: 'Paused.' } });
   expect(after(4_000, { type: 'stop' })).toMatchObject({ kind: 'closed', pausedMs: 4_020 });
 });
+
+test('the work behind a message includes what its seat did before a pause', () => {
+  const room = playRoom();
+  const { at } = room.send('Go');
+  room.now += 100;
+  room.run({ type: 'interrupt' }, { type: 'resume' });
+  expect(room.say('lead', 'Done.').since).toBe(at);
+});
