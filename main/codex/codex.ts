@@ -7,7 +7,7 @@ import { seatKeys } from '../proxy/policy/codex-config.ts';
 import type { Settings } from '../settings/settings.ts';
 import type { AppServer } from './app-server.ts';
 import { seatCatalog } from './catalog.ts';
-import { withoutTrustStore } from './environment.ts';
+import { quickCertificates } from './certificates.ts';
 import type { ThreadStartParams } from './generated/protocol.ts';
 import { type Place, paths } from './paths.ts';
 import { digest, type Probe, probe, seatBinary } from './probe.ts';
@@ -156,13 +156,8 @@ export class Codex {
       // The driver's retries are the only ones.
       model_providers: { [PROVIDER]: { ...providerAt(url, signedIn), request_max_retries: 0, stream_max_retries: 0 } },
     };
-    const server = await startSealed(
-      place,
-      binary,
-      codexHome,
-      config,
-      signedIn ? {} : await withoutTrustStore(codexHome),
-    );
+    const certificates = await quickCertificates(env, codexHome, signedIn);
+    const server = await startSealed(place, binary, codexHome, config, certificates);
     return { server, binary, signedIn };
   }
 

@@ -1,5 +1,4 @@
-import { mkdir, writeFile } from 'node:fs/promises';
-import { delimiter, dirname, join } from 'node:path';
+import { delimiter, dirname } from 'node:path';
 import { bundled } from './binary.ts';
 
 const ALLOWED = new Set([
@@ -33,17 +32,4 @@ export function sealedEnvironment(env: NodeJS.ProcessEnv, codexHome: string, use
     HOME: userHome,
     USERPROFILE: userHome,
   };
-}
-
-/**
- * For a Codex that talks only to our proxy, over plain loopback. On Linux it would still parse the system's
- * certificates for every request, at about 12 ms each time, so it is given a list of one.
- */
-export async function withoutTrustStore(codexHome: string): Promise<NodeJS.ProcessEnv> {
-  if (process.platform !== 'linux') return {};
-  const { rootCertificates } = await import('node:tls');
-  const folder = join(codexHome, 'certificates');
-  await mkdir(folder, { recursive: true, mode: 0o700 });
-  await writeFile(join(folder, 'one.pem'), rootCertificates.slice(0, 1));
-  return { SSL_CERT_FILE: join(folder, 'one.pem'), SSL_CERT_DIR: folder };
 }

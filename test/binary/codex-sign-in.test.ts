@@ -1,10 +1,14 @@
-import { existsSync, lstatSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, lstatSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:https';
 import { join } from 'node:path';
+import { rootCertificates } from 'node:tls';
 import { afterEach, expect, test } from 'vitest';
 import { Accounts } from '../../main/codex/accounts.ts';
 import { codexLogin, RESETS_AT, startChatgpt, writeOwn } from '../support/chatgpt.ts';
 import { startCodex } from '../support/codex.ts';
-import { makeSandbox } from '../support/sandbox.ts';
+import { cleanUp, makeSandbox } from '../support/sandbox.ts';
 
 const GPT = 'gpt-5.5';
 const config = { providers: { p: { adapter: 'openai-chat', baseUrl: 'http://127.0.0.1:1/v1', models: ['m'] } } };
@@ -49,6 +53,36 @@ test("a refresh rotates the token in the person's own file, and restarts nothing
   expect(lstatSync(link).isSymbolicLink()).toBe(true);
   settings.refresh();
   expect(await codex.server()).toBe(server);
+});
+
+test.runIf(process.platform === 'linux').each([
+  ['the system', undefined, false],
+  ['a bundle that lacks it', 'SSL_CERT_FILE', false],
+  ['a bundle that holds it', 'SSL_CERT_FILE', true],
+  ["Codex's own variable", 'CODEX_CA_CERTIFICATE', true],
+])("a refresh checks the server's certificate against %s", async (_what, variable, trusted) => {
+  const { root } = makeSandbox();
+  const [key, cert, bundle] = ['key', 'cert', 'bundle'].map((name) => join(root, `${name}.pem`));
+  const selfSigned =
+    'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2 -subj /CN=test ' +
+    '-addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE';
+  execFileSync('openssl', [...selfSigned.split(' '), '-keyout', key, '-out', cert], { stdio: 'pipe' });
+  writeFileSync(bundle, `${rootCertificates[0]}\n${trusted ? readFileSync(cert) : ''}`);
+  const issuer = createServer({ key: readFileSync(key), cert: readFileSync(cert) }, (_, response) =>
+    response.end('{}'),
+  );
+  await once(issuer.listen(0, '127.0.0.1'), 'listening');
+  cleanUp(() => issuer.close().closeAllConnections());
+  const reached = new Promise((resolve) => {
+    issuer.on('request', () => resolve(true)).on('tlsClientError', () => resolve(false));
+  });
+
+  const CODEX_REFRESH_TOKEN_URL_OVERRIDE = `https://127.0.0.1:${issuer.address().port}/refresh`;
+  const env = { CODEX_REFRESH_TOKEN_URL_OVERRIDE, ...(variable && { [variable]: bundle }) };
+  const server = await (await start({ account: 'own', env })).codex.server();
+  await server.request('account/read', { refreshToken: true });
+  expect(await reached).toBe(trusted);
+  expect(readFileSync(`/proc/${server.pid}/environ`, 'utf8')).toContain('CODEX_CA_CERTIFICATE=');
 });
 
 test('plan limits come with their reset times, and an outage holds up no routed seat', async () => {

@@ -57,6 +57,7 @@ export async function startChatgpt() {
     'oauth/token': () => tokensFor('app'),
     refresh: (_request, body) => tokensFor(JSON.parse(body).refresh_token.split(':')[0]),
     revoke: () => ({}),
+    'settings/user': () => ({ commit_attribution_enabled: false }),
     'accounts/check': ({ headers }) => ({
       accounts: [
         {
