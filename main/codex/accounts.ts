@@ -1,4 +1,5 @@
-import { rm, writeFile } from 'node:fs/promises';
+import { existsSync, renameSync } from 'node:fs';
+import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Account, PendingSignIn, PlanLimit } from '../contract/codex.ts';
@@ -28,6 +29,11 @@ function describe(signIn: SignIn, madeInApp: boolean): string {
       return (
         'Your Codex keeps its login in the system keyring, where seats cannot share it. Sign in from Settings, or set ' +
         'cli_auth_credentials_store = "file" in its config.toml and run `codex login` again.'
+      );
+    case 'unlinkable':
+      return (
+        'Seats cannot share your Codex login, since this system allows no symbolic link to it. Sign in from Settings, ' +
+        'or on Windows turn on Developer Mode and start Roundtable again.'
       );
     case 'none':
       return 'Not signed in. To use a ChatGPT plan, sign in from Settings or run `codex login`.';
@@ -68,6 +74,7 @@ export class Accounts {
 
   constructor(options: Options) {
     this.#options = options;
+    this.#adopt();
     // The settings notice a `codex login` made elsewhere.
     let known = findSignIn(options);
     this.#stopListening = options.settings.onChange(() => {
@@ -80,7 +87,7 @@ export class Accounts {
   account(): Account {
     const signIn = findSignIn(this.#options);
     const chatgpt = signIn.kind === 'chatgpt' ? signIn : undefined;
-    const madeInApp = chatgpt?.file === paths(this.#options).appAuth;
+    const madeInApp = chatgpt?.file === paths(this.#options).seatAuth;
     return {
       kind: signIn.kind,
       detail: describe(signIn, madeInApp),
@@ -143,11 +150,10 @@ export class Accounts {
     return this.#inTurn(async () => {
       if (!this.account().canSignOut) throw new Refusal('No sign-in was made in Roundtable. Use `codex logout`.');
       await this.#finish(null);
-      const server = await this.#startServer();
-      // Codex revokes the tokens where it can. Signing out must also work offline.
-      await server.request('account/logout', undefined).catch(() => {});
-      await server.close();
-      await rm(paths(this.#options).appAuth, { force: true });
+      const { seatAuth, signInAuth } = paths(this.#options);
+      // Codex revokes the tokens where it can. Signing out must also work offline, and with no working Codex.
+      await this.#revoke().catch(() => {});
+      for (const file of [seatAuth, signInAuth]) await rm(file, { force: true });
       await this.#finish(null);
     });
   }
@@ -167,12 +173,27 @@ export class Accounts {
     return startSealed(place, binary, signInHome, { model_catalog_json: catalog });
   }
 
+  async #revoke(): Promise<void> {
+    const { seatAuth, signInHome, signInAuth } = paths(this.#options);
+    await mkdir(signInHome, { recursive: true, mode: 0o700 });
+    await rename(seatAuth, signInAuth);
+    const server = await this.#startServer();
+    await server.request('account/logout', undefined).finally(() => server.close());
+  }
+
+  /** Moves a new sign-in into the seats' home, in the place of any link: Windows lets few people make one. */
+  #adopt(): void {
+    const { seatAuth, signInAuth } = paths(this.#options);
+    if (existsSync(signInAuth)) renameSync(signInAuth, seatAuth);
+    this.#options.settings.refresh();
+  }
+
   /** Ends any wait, and has the settings take in the result, which restarts the seats' Codex. */
   async #finish(problem: string | null): Promise<void> {
     await this.#waiting?.server.close();
     this.#waiting = undefined;
     this.#problem = problem;
-    this.#options.settings.refresh();
+    this.#adopt();
     this.#options.onChange();
   }
 }

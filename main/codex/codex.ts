@@ -153,6 +153,8 @@ export class Codex {
     const config = {
       model_provider: PROVIDER,
       model_catalog_json: this.#catalogFile(binary),
+      // A sign-in made in the app stays in the home while CODEX_API_KEY overrules it.
+      ...(!signedIn && { cli_auth_credentials_store: 'ephemeral' }),
       // The driver's retries are the only ones.
       model_providers: { [PROVIDER]: { ...providerAt(url, signedIn), request_max_retries: 0, stream_max_retries: 0 } },
     };

@@ -59,7 +59,8 @@ export function checkModels(settings: Settings): Finding {
 }
 
 export function checkSignIn({ kind, detail }: Account): Finding {
-  return kind === 'keyring' ? { detail: 'Seats have no sign-in.', warnings: [detail] } : { detail };
+  const unshared = kind === 'keyring' || kind === 'unlinkable';
+  return unshared ? { detail: 'Seats have no sign-in.', warnings: [detail] } : { detail };
 }
 
 /** Starts the seats' Codex, which proves that it takes the seal and the catalog. */

@@ -22,9 +22,11 @@ export function paths({ home, env }: Place) {
     catalogs: join(codexHome, 'catalogs'),
     /** What each binary said of itself, and the catalog made for it. */
     probes: join(codexHome, 'probes'),
-    /** The `CODEX_HOME` of a sign-in made in the app. */
+    /** A sign-in made in the app, or else a link to the person's own. */
+    seatAuth: join(codexHome, 'auth.json'),
+    /** The `CODEX_HOME` for signing in and out. */
     signInHome: join(codexHome, 'sign-in'),
-    appAuth: join(codexHome, 'sign-in', 'auth.json'),
+    signInAuth: join(codexHome, 'sign-in', 'auth.json'),
     /** Exists while the person's config.toml holds our lines, so that they can be undone after a crash. */
     connection: join(codexHome, 'connection.json'),
     hostHome,

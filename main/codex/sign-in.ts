@@ -1,7 +1,6 @@
-import { linkSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { existsSync, lstatSync, readFileSync, symlinkSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { messageOf, Refusal } from '../contract/refusal.ts';
 import { type Place, paths } from './paths.ts';
 
 export type SignIn =
@@ -11,6 +10,8 @@ export type SignIn =
   | { kind: 'key'; key: string; source: string }
   /** Codex files a keyring login under its home's path, so the seats' home cannot find it. */
   | { kind: 'keyring' }
+  /** A login that the seats' home cannot link to. */
+  | { kind: 'unlinkable' }
   | { kind: 'none' };
 
 const AuthFile = z.object({
@@ -34,7 +35,8 @@ function holderOf(idToken: string) {
 function readSignIn(file: string): SignIn | undefined {
   try {
     const { auth_mode: mode, OPENAI_API_KEY: key, tokens } = AuthFile.parse(JSON.parse(readFileSync(file, 'utf8')));
-    if (tokens && mode !== 'apikey') {
+    // With no mode, Codex takes a key over tokens.
+    if (tokens && (mode ? mode !== 'apikey' : !key)) {
       const login = [file, tokens.account_id, tokens.login_owner_id].join();
       return { kind: 'chatgpt', file, login, ...holderOf(tokens.id_token) };
     }
@@ -59,25 +61,49 @@ export function findOwnSignIn(place: Place): SignIn {
   return readSignIn(ownAuth) ?? { kind: usesKeyring(ownConfig) ? 'keyring' : 'none' };
 }
 
+function isLink(file: string): boolean {
+  try {
+    return lstatSync(file).isSymbolicLink();
+  } catch {
+    return false;
+  }
+}
+
+const linksByFolder = new Map<string, boolean>();
+
+/** Windows allows symbolic links only in Developer Mode, and some file systems have none. */
+function allowsLinks(folder: string): boolean {
+  if (!linksByFolder.has(folder)) {
+    const trial = join(folder, `link-${process.pid}`);
+    try {
+      symlinkSync('nothing', trial, 'file');
+      unlinkSync(trial);
+      linksByFolder.set(folder, true);
+    } catch (error) {
+      linksByFolder.set(folder, (error as NodeJS.ErrnoException).code !== 'EPERM');
+    }
+  }
+  return linksByFolder.get(folder) === true;
+}
+
 /** What seats use for OpenAI's models: `CODEX_API_KEY`, else a sign-in made in the app, else `codex login`'s. */
 export function findSignIn(place: Place): SignIn {
   const key = place.env.CODEX_API_KEY?.trim();
   if (key) return { kind: 'key', key, source: 'CODEX_API_KEY' };
-  return readSignIn(paths(place).appAuth) ?? findOwnSignIn(place);
+  const { seatAuth } = paths(place);
+  const madeInApp = isLink(seatAuth) ? undefined : readSignIn(seatAuth);
+  if (madeInApp) return madeInApp;
+  const own = findOwnSignIn(place);
+  return own.kind === 'chatgpt' && !allowsLinks(place.home) ? { kind: 'unlinkable' } : own;
 }
 
 /**
- * Gives the seats' home the ChatGPT sign-in, or none. It is a link because Codex rotates the refresh token in place:
- * a copy would spend the token, and sign the person out.
+ * Links the seats' home to the person's login, where that is the one in use. Each refresh spends the token and saves
+ * another, so a copy would sign the person out. So would a hard link, through which Codex refuses to save.
  */
 export function linkSignIn(place: Place, signIn: SignIn): void {
-  const link = join(paths(place).codexHome, 'auth.json');
-  rmSync(link, { force: true });
-  if (signIn.kind !== 'chatgpt') return;
-  try {
-    // Windows lets few people make symbolic links.
-    (process.platform === 'win32' ? linkSync : symlinkSync)(signIn.file, link);
-  } catch (error) {
-    throw new Refusal(`Could not link ${link} to ${signIn.file}: ${messageOf(error)}. Sign in from Settings instead.`);
-  }
+  const { seatAuth } = paths(place);
+  const wanted = signIn.kind === 'chatgpt' && signIn.file !== seatAuth;
+  if (isLink(seatAuth) || (wanted && existsSync(seatAuth))) unlinkSync(seatAuth);
+  if (wanted) symlinkSync(signIn.file, seatAuth, 'file');
 }

@@ -10,7 +10,7 @@ export interface CodexBinary {
 
 /** How OpenAI's models are paid for. */
 export interface Account {
-  kind: 'chatgpt' | 'key' | 'keyring' | 'none';
+  kind: 'chatgpt' | 'key' | 'keyring' | 'unlinkable' | 'none';
   /** Where the sign-in comes from, or how to get one, for the person. */
   detail: string;
   email: string | null;

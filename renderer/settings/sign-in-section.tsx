@@ -11,7 +11,15 @@ import { attempt, toast } from '../ui/toast.tsx';
 import { PlanLimits } from '../usage/plan-limits.tsx';
 import styles from './settings.module.css';
 
-const STATES = { chatgpt: 'Signed in', key: 'API key', keyring: 'Login in the keyring', none: 'Not signed in' };
+const STATES = {
+  chatgpt: 'Signed in',
+  key: 'API key',
+  keyring: 'Login in the keyring',
+  unlinkable: 'Login not shared',
+  none: 'Not signed in',
+};
+
+const pays = ({ kind }: Account) => kind === 'chatgpt' || kind === 'key';
 
 function Waiting({ url, code }: PendingSignIn) {
   const copy = (text: string) => attempt(navigator.clipboard.writeText(text).then(() => toast('Code copied')));
@@ -51,10 +59,9 @@ function Choices({ account }: { account: Account }) {
       }
     });
   const problem = error ?? account.problem;
-  const signedOut = account.kind === 'none' || account.kind === 'keyring';
   return (
     <>
-      <Button variant={signedOut ? 'primary' : 'outline'} disabled={starting} onClick={() => signIn('browser')}>
+      <Button variant={pays(account) ? 'outline' : 'primary'} disabled={starting} onClick={() => signIn('browser')}>
         {account.kind === 'chatgpt' ? 'Sign in again' : 'Sign in with ChatGPT'}
       </Button>
       <Button disabled={starting} onClick={() => signIn('device')}>
@@ -83,11 +90,7 @@ export function SignInSection() {
           <SettingRow label="ChatGPT" hint="Runs OpenAI's models on your plan.">
             <div className={styles.words}>
               <div className="row">
-                {account.kind === 'chatgpt' || account.kind === 'key' ? (
-                  <Dot color="var(--success-dot)" />
-                ) : (
-                  <Dot hollow />
-                )}
+                {pays(account) ? <Dot color="var(--success-dot)" /> : <Dot hollow />}
                 {account.email ?? STATES[account.kind]}
                 {account.plan && <Tag>{account.plan}</Tag>}
               </div>

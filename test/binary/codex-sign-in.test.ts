@@ -1,14 +1,29 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, lstatSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { createServer } from 'node:https';
 import { join } from 'node:path';
 import { rootCertificates } from 'node:tls';
-import { afterEach, expect, test } from 'vitest';
+import { afterEach, expect, test, vi } from 'vitest';
 import { Accounts } from '../../main/codex/accounts.ts';
 import { codexLogin, RESETS_AT, startChatgpt, writeOwn } from '../support/chatgpt.ts';
 import { startCodex } from '../support/codex.ts';
 import { cleanUp, makeSandbox } from '../support/sandbox.ts';
+
+vi.mock('node:fs', async (original) => {
+  const fs = await original();
+  return { ...fs, symlinkSync: vi.fn(fs.symlinkSync) };
+});
 
 const GPT = 'gpt-5.5';
 const config = { providers: { p: { adapter: 'openai-chat', baseUrl: 'http://127.0.0.1:1/v1', models: ['m'] } } };
@@ -112,6 +127,48 @@ test('CODEX_API_KEY wins, and neither it nor a key login reaches Codex', async (
   settings.refresh();
   await codex.server();
   expect([accounts.account().kind, settings.keys('openai'), existsSync(link)]).toEqual(['key', ['sk-b'], false]);
+});
+
+test('a login with a key, tokens and no mode is a key, as it is to Codex', async () => {
+  const { sandbox, settings, accounts } = await start();
+  const { tokens } = codexLogin(sandbox, 'own');
+  writeOwn(sandbox, 'auth.json', JSON.stringify({ OPENAI_API_KEY: 'sk-b', tokens }));
+  settings.refresh();
+  expect([accounts.account().kind, settings.keys('openai')]).toEqual(['key', ['sk-b']]);
+});
+
+test("with no symbolic links, as on Windows, the person's login is left alone and the app's own refreshes", async () => {
+  vi.mocked(symlinkSync).mockImplementation(() => {
+    throw Object.assign(new Error('Not permitted.'), { code: 'EPERM' });
+  });
+  cleanUp(() => vi.mocked(symlinkSync).mockReset());
+  const { accounts, codex, turn, login, link, sentAccount } = await start({ account: 'own' });
+  expect(accounts.account()).toMatchObject({ kind: 'unlinkable', detail: expect.stringContaining('Developer Mode') });
+  expect((await turn('p/m')).status).toBe('completed');
+
+  chatgpt.approved = true;
+  await accounts.signIn('device');
+  await expect.poll(() => accounts.account().canSignOut).toBe(true);
+  expect(await sentAccount()).toBe('app');
+  const refreshToken = () => JSON.parse(readFileSync(link, 'utf8')).tokens.refresh_token;
+  const spent = refreshToken();
+  await (await codex.server()).request('account/read', { refreshToken: true });
+  expect(refreshToken()).not.toBe(spent);
+  expect([lstatSync(login.file).nlink, readFileSync(login.file, 'utf8')]).toEqual([1, login.content]);
+});
+
+test('a sign-in that ended with the app is taken in, outlasts CODEX_API_KEY, and ends with no working Codex', async () => {
+  const { sandbox, settings, codex, link } = await start({ env: { CODEX_API_KEY: 'sk-a' } });
+  mkdirSync(join(sandbox.home, 'codex/sign-in'), { recursive: true });
+  renameSync(codexLogin(sandbox, 'app').file, join(sandbox.home, 'codex/sign-in/auth.json'));
+  const accounts = new Accounts({ ...sandbox, settings, codex, onChange() {} });
+  expect((await (await codex.server()).request('account/read', {})).account).toBeNull();
+
+  delete sandbox.env.CODEX_API_KEY;
+  expect(accounts.account()).toMatchObject({ email: 'app@example.test', canSignOut: true });
+  settings.update({ codexPath: '/no/codex' });
+  await accounts.signOut();
+  expect([accounts.account().kind, existsSync(link)]).toEqual(['none', false]);
 });
 
 test('a keyring login is explained', async () => {
