@@ -115,7 +115,9 @@ export class ModelProxy {
     });
     await once(server.listen(port, '127.0.0.1'), 'listening').catch(({ code }: NodeJS.ErrnoException) => {
       if (port === 0)
-        throw new Refusal(`The system gave the proxy no port on 127.0.0.1 (${code}). Check the firewall.`);
+        throw new Refusal(
+          `The system gave the proxy no port on 127.0.0.1 (${code}). Check the firewall and the limit on open files.`,
+        );
       const why = code === 'EADDRINUSE' ? 'another program is using it' : `the system refused (${code})`;
       throw new Refusal(`The proxy cannot listen on port ${port}: ${why}. Choose another, or 0 for any free one.`);
     });

@@ -40,7 +40,7 @@ export function delegationHandlers(services: Services): Handlers<typeof delegati
         { ...question, seat: question.caller === 'seat' },
         idOf(question.room),
       );
-      return explain(question, catalog, proxy.availability, codexModel(question.model)?.pin ?? null);
+      return explain(question, catalog, proxy.availability, codexModel(question.model));
     },
   };
 }

@@ -51,18 +51,21 @@ function routeStep({ model, reasons, changes }: Attempt, health: Health): Policy
   return { title: 'Route', value: model.provider, text, changed: detours.length > 0 };
 }
 
-/** Puts a made-up request through `decide`, and says what each rule did. `pin` is the surface that Codex ships. */
-export function explain(question: Question, catalog: Catalog, health: Health, pin: string | null): Explanation {
+/** What Codex ships for a model of its own: its surface, and the effort that it sends for `ultra`. */
+type Shipped = { pin: string | null; ultra: string | null };
+
+/** Puts a made-up request through `decide`, and says what each rule did. */
+export function explain(question: Question, catalog: Catalog, health: Health, shipped?: Shipped): Explanation {
   const { config } = catalog;
   const { subagent, effort } = question;
   const model = catalog.model(question.model);
   const seat = question.caller === 'seat';
-  const own = v2FlagOf(config) ? 'v2' : (chosenSurface(config, model) ?? (pin === 'v2' ? 'v2' : 'v1'));
+  const own = v2FlagOf(config) ? 'v2' : (chosenSurface(config, model) ?? (shipped?.pin === 'v2' ? 'v2' : 'v1'));
   const surface = seat ? seatSurface(config, model) : own;
   const facts: RequestFacts = {
     model: model.id,
     effort,
-    wireEffort: effort,
+    wireEffort: (effort === 'ultra' && shipped?.ultra) || effort,
     threadId: null,
     parentThreadId: null,
     purpose: 'turn',

@@ -2,11 +2,11 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { PROACTIVE_HINT } from '../../../main/contract/delegation.ts';
 import { ownCodexKeys, surfaceStamp } from '../../../main/proxy/policy/codex-config.ts';
-import { writeOwn } from '../../support/chatgpt.ts';
+import { codexLogin, writeOwn } from '../../support/chatgpt.ts';
 import { startEngine } from '../../support/engine.ts';
 import { startProvider } from '../../support/provider.ts';
 import { cleanUp, makeSandbox } from '../../support/sandbox.ts';
-import { CHILD, message, policyFor, V2 } from './fixtures.ts';
+import { CHILD, GPT, message, policyFor, V2 } from './fixtures.ts';
 
 /** An engine with its proxy listening, and scripted providers `a` and `b`. */
 async function serve(config = {}, scripts = {}) {
@@ -180,6 +180,13 @@ test('a room starts from the settings of all rooms, keeps its own, and cannot li
   expect((await set({ proactive: true })).proactive).toBe(true);
   await engine.call('room.delete', { room: id });
   expect(saved().delegationByRoom).toEqual({});
+});
+
+test('the panel knows what Codex sends for ultra', async () => {
+  const sandbox = makeSandbox();
+  codexLogin(sandbox, 'person');
+  const question = { caller: 'seat', subagent: false, model: GPT, effort: 'ultra' };
+  expect((await startEngine(sandbox).call('delegation.explain', question)).attempts[0].effort).toBe('xhigh');
 });
 
 test('a round-robin combo shares out requests that overlap', async () => {
