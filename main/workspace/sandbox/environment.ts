@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { delimiter, isAbsolute } from 'node:path';
+import { delimiter, dirname, isAbsolute } from 'node:path';
 
 const ASK_MS = 5_000;
 const MARK = '__ROUNDTABLE__';
@@ -70,7 +70,9 @@ export async function searchPath(env: NodeJS.ProcessEnv, home: string): Promise<
 
 /** Who the person is to git in this folder. Their git settings stay out of the sandbox, since they can hold tokens. */
 export async function gitIdentity(env: Variables, root: string): Promise<Variables> {
-  const output = await outputOf('git', ['config', '--get-regexp', '^user\\.(name|email)$'], { env, cwd: root });
+  const args = ['-C', root, 'config', '--get-regexp', '^user\\.(name|email)$'];
+  // Windows looks for a program in the working folder first, so that must be one that no seat can write.
+  const output = await outputOf('git', args, { env, cwd: dirname(process.execPath) });
   const variables = [...output.matchAll(/^user\.(name|email) (.*)$/gm)].flatMap(([, key = '', value]) =>
     ['AUTHOR', 'COMMITTER'].map((role) => [`GIT_${role}_${key.toUpperCase()}`, value]),
   );

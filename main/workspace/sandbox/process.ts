@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { constants } from 'node:os';
+import { join } from 'node:path';
 import type { Variables } from './environment.ts';
 
 const WINDOWS = process.platform === 'win32';
@@ -37,9 +38,18 @@ export interface Process {
   kill(): void;
 }
 
+/** Windows would look for a bare name in the working folder first, where a seat can write. */
+const systemProgram = (name: string) => join(process.env.SystemRoot ?? 'C:/Windows', 'System32', name);
+
 export const shellArgv = (command: string): string[] =>
   WINDOWS
-    ? ['powershell.exe', '-NoProfile', '-NonInteractive', '-Command', SPEAK_UTF8 + command]
+    ? [
+        systemProgram('WindowsPowerShell/v1.0/powershell.exe'),
+        '-NoProfile',
+        '-NonInteractive',
+        '-Command',
+        SPEAK_UTF8 + command,
+      ]
     : ['bash', '--norc', '-c', LINUX ? UNLESS_CUT + command : command];
 
 export function start({ argv, cwd, env, release }: Launch, onOutput: (text: string) => void): Process {
@@ -77,8 +87,9 @@ export function start({ argv, cwd, env, release }: Launch, onOutput: (text: stri
       if (child.pid === undefined || child.exitCode !== null || child.signalCode !== null) return;
       child.stdin?.destroy();
       if (WINDOWS)
-        spawn('taskkill', ['/pid', String(child.pid), '/t', '/f'], { windowsHide: true }).on('error', () =>
-          child.kill(),
+        spawn(systemProgram('taskkill.exe'), ['/pid', String(child.pid), '/t', '/f'], { windowsHide: true }).on(
+          'error',
+          () => child.kill(),
         );
       else child.kill('SIGKILL');
     },

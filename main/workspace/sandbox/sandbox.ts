@@ -1,9 +1,7 @@
-import { existsSync, mkdirSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { bundled } from '../../codex/binary.ts';
 import { paths } from '../../codex/paths.ts';
-import { hashOf } from '../../store/hash.ts';
 import type { Fence } from '../fence.ts';
 import { holds, realPath, removeIfEmpty, statOf } from '../paths.ts';
 import { findRepository } from '../repository.ts';
@@ -11,7 +9,11 @@ import { bubblewraps } from './bubblewrap.ts';
 import type { Jail, Rule } from './confinement.ts';
 import { cleanEnvironment, gitIdentity, searchPath, type Variables } from './environment.ts';
 import { type Launch, shellArgv, start } from './process.ts';
+import { Storage } from './storage.ts';
 import { findToolchains, SYSTEM_FOLDERS, type Toolchains } from './toolchains.ts';
+
+/** Codex's sandbox for Windows either refuses to limit what is read, or has been reported not to. */
+const JAILS: Partial<Record<NodeJS.Platform, Jail['name'][]>> = { linux: ['bubblewrap'], darwin: ['codex'] };
 
 export interface SandboxOptions {
   /** The data folder. */
@@ -42,7 +44,7 @@ interface Setup {
 /** Decides what a command can reach, and with which environment it runs. */
 export class Sandbox {
   readonly #options: SandboxOptions;
-  readonly #folder: string;
+  readonly #storage: Storage;
   readonly #identities = new Map<string, Promise<Variables>>();
   /** How many commands rely on each empty `.git`. */
   readonly #placeholders = new Map<string, number>();
@@ -50,7 +52,7 @@ export class Sandbox {
 
   constructor(options: SandboxOptions) {
     this.#options = options;
-    this.#folder = join(realPath(options.home), 'sandbox');
+    this.#storage = new Storage(join(realPath(options.home), 'sandbox'));
   }
 
   /** Undefined where none works on this system. */
@@ -67,9 +69,8 @@ export class Sandbox {
     const identity =
       this.#identities.get(fence.root) ?? gitIdentity({ ...env, PATH: outside.join(delimiter) }, fence.root);
     this.#identities.set(fence.root, identity);
-    const temporary = this.#make('run', 'tmp', request.room);
-    // As the commands' home it collects what package managers cache. One project cannot plant files for another.
-    const cache = this.#make('cache', hashOf(fence.root).slice(0, 16));
+    const temporary = this.#storage.temporary(request.room);
+    const cache = this.#storage.cache(fence.root);
     const variables = {
       ...cleanEnvironment(env, network),
       ...toolchains.variables,
@@ -96,15 +97,14 @@ export class Sandbox {
   }
 
   forget(room: string): Promise<void> {
-    return rm(join(this.#folder, 'run', 'tmp', room), { recursive: true, force: true }).catch(() => {});
+    return this.#storage.forget(room);
   }
 
   #ready(): Promise<Setup> {
     this.#setup ??= (async () => {
       const { env } = this.#options;
       const home = realPath(paths(this.#options).hostHome);
-      // A folder that a command made unwritable stays behind, and does no harm.
-      await rm(join(this.#folder, 'run'), { recursive: true, force: true }).catch(() => {});
+      await this.#storage.tidy();
       const [folders, jail] = await Promise.all([searchPath(env, home), this.#findJail()]);
       const all = [...folders, dirname(bundled().rg)];
       return { jail, path: all.join(delimiter), toolchains: findToolchains(all, home) };
@@ -112,19 +112,20 @@ export class Sandbox {
     return this.#setup;
   }
 
-  /** The first that really runs a command: a kernel or a container may forbid namespaces. */
+  /** The first that really runs a command and hides a file from it: a kernel or a container may forbid namespaces. */
   async #findJail(): Promise<Jail | undefined> {
-    const { env, jails = [process.platform === 'linux' ? 'bubblewrap' : 'codex'] } = this.#options;
+    const { env, jails = JAILS[process.platform] ?? [] } = this.#options;
     const candidates = jails.includes('bubblewrap')
       ? bubblewraps(['/usr/bin/bwrap', bundled().bwrap].filter(existsSync))
       : [];
     if (jails.includes('codex'))
-      candidates.push((await import('./codex-sandbox.ts')).codexSandbox(this.#make('run', 'codex')));
-    const root = this.#make('run', 'trial');
+      candidates.push((await import('./codex-sandbox.ts')).codexSandbox(this.#storage.passing('codex')));
+    const [root, temporary] = [this.#storage.passing('trial'), this.#storage.passing('trial-tmp')];
+    writeFileSync(join(root, '..', 'hidden'), '');
     for (const jail of candidates) {
       const { argv, variables } = jail.wrap(
-        { root, rules: [{ path: root, access: 'read' }], temporary: this.#make('run', 'tmp'), network: false },
-        shellArgv('exit 0'),
+        { root, rules: [{ path: root, access: 'read' }], temporary, network: false },
+        shellArgv('! (: < ../hidden)'),
       );
       const trial = { ...cleanEnvironment(env, false), PATH: env.PATH ?? env.Path, HOME: root, ...variables };
       if ((await start({ argv, cwd: root, env: trial, release() {} }, () => {}).exit) === 0) return jail;
@@ -147,12 +148,6 @@ export class Sandbox {
       if (left > 0) this.#placeholders.set(path, left);
       else if (this.#placeholders.delete(path)) removeIfEmpty(path);
     };
-  }
-
-  #make(...names: string[]): string {
-    const folder = join(this.#folder, ...names);
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
-    return folder;
   }
 }
 
