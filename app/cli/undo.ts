@@ -1,9 +1,11 @@
-import { isAbsolute, relative, sep } from 'node:path';
+import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
+import { createInterface } from 'node:readline';
 import type { Command } from 'commander';
 import type { Api } from '../../main/contract/api.ts';
 import type { Restoration } from '../../main/contract/changes.ts';
 import { plural } from '../../main/contract/format.ts';
 import { Refusal } from '../../main/contract/refusal.ts';
+import { holds, realPath, slashed } from '../../main/workspace/paths.ts';
 import { count, requireExchange } from './arguments.ts';
 import { withEngine } from './engine.ts';
 import { note, print, printJson, printTable } from './output.ts';
@@ -14,6 +16,7 @@ interface Options {
 }
 
 interface RestoreOptions extends Options {
+  yes?: boolean;
   force?: boolean;
   dryRun?: boolean;
 }
@@ -39,7 +42,9 @@ export function addUndoCommands(program: Command): void {
       withEngine(async (api) => printChanges(api, room, await choose(api, room, files, options), options)),
   );
   for (const direction of ['undo', 'redo'] as const) {
-    withFiles(direction, DESCRIPTIONS[direction])
+    const command = withFiles(direction, DESCRIPTIONS[direction]);
+    if (direction === 'undo') command.option('-y, --yes', 'do not ask whether you edited files while a command ran');
+    command
       .option('--force', 'also overwrite files that someone else has changed')
       .option('--dry-run', 'only say what would happen')
       .action((room: string, files: string[], options: RestoreOptions) =>
@@ -54,9 +59,9 @@ async function choose(api: Api, room: string, files: string[], { exchange }: Opt
   requireExchange(view, exchange);
   return files.map((file) => {
     if (!isAbsolute(file) && !/^\.\.?[\\/]/.test(file)) return file;
-    const parts = relative(view.workspace, file).split(sep);
-    if (parts[0] === '..') throw new Refusal(`${file} is outside ${view.workspace}. Name a file of the room's folder.`);
-    return parts.join('/') || file;
+    const path = join(realPath(dirname(resolve(file))), basename(resolve(file)));
+    if (holds(view.workspace, path)) return slashed(view.workspace, path) || file;
+    throw new Refusal(`${file} is outside ${view.workspace}. Name a file of the room's folder.`);
   });
 }
 
@@ -79,26 +84,39 @@ async function printChanges(api: Api, room: string, paths: string[], options: Op
       file.path,
       `+${file.added} -${file.removed}`,
       file.seats.join(', '),
-      file.undone ? 'undone' : '',
+      file.undone ? 'undone' : file.doubt ? 'may be yours' : '',
     ]),
   );
   if (changes.gap) note(changes.gap);
 }
 
 async function restore(api: Api, direction: Direction, room: string, files: string[], options: RestoreOptions) {
-  const { force, dryRun = false } = options;
+  const { dryRun = false } = options;
   const request = { room, exchange: options.exchange, paths: files.length > 0 ? files : undefined };
-  const conflicts = force ? (await api.call(`changes.${direction}`, { ...request, dryRun: true })).conflicts : [];
-  const result = await api.call(`changes.${direction}`, {
-    ...request,
-    overwrite: conflicts.map(({ path }) => path),
-    dryRun,
-  });
+  const plan = await api.call(`changes.${direction}`, { ...request, dryRun: true });
+  const overwrite = await chooseOverwrites(plan, options);
+  const result = await api.call(`changes.${direction}`, { ...request, exchange: plan.exchange, overwrite, dryRun });
   if (options.json) printJson(result);
   else await printRestoration(direction, result, dryRun);
   const { gap } = await api.call('changes.list', { room, exchange: result.exchange });
   if (gap) note(gap);
   if (result.conflicts.length > 0) process.exitCode = 1;
+}
+
+/** Where there is nobody to ask, what may be the person's stays. */
+async function chooseOverwrites({ conflicts }: Restoration, { force, yes, dryRun, json }: RestoreOptions) {
+  const paths = conflicts.filter(({ conflict }) => force || conflict === 'unsure').map(({ path }) => path);
+  if (force || yes || paths.length === 0) return paths;
+  if (dryRun || json || !process.stdin.isTTY || !process.stderr.isTTY) return [];
+  note("These changed while a command ran. An edit of yours at that time would look like the command's:");
+  for (const path of paths) note(`  ${path}`);
+  return (await confirm('Undo them too?')) ? paths : [];
+}
+
+async function confirm(question: string): Promise<boolean> {
+  process.stderr.write(`${question} [y/N] `);
+  for await (const answer of createInterface({ input: process.stdin })) return /^y(es)?$/i.test(answer.trim());
+  return false;
 }
 
 async function printRestoration(direction: Direction, { exchange, restored, conflicts }: Restoration, dryRun: boolean) {
@@ -109,7 +127,10 @@ async function printRestoration(direction: Direction, { exchange, restored, conf
   for (const path of restored) print(`  ${path}`);
   for (const { path, conflict, cause } of conflicts)
     note(`Left as it is: ${path} ${CONFLICT_REASONS[conflict]}${cause ? ` (${cause})` : ''}.`);
-  if (conflicts.some(({ conflict }) => canOverwrite(conflict))) {
+  if (conflicts.some(({ conflict }) => conflict === 'unsure')) {
+    note('If you edited none of those while a command ran, add --yes. Else name the files to undo, with --yes.');
+  }
+  if (conflicts.some(({ conflict }) => conflict !== 'unsure' && canOverwrite(conflict))) {
     note(
       `Add --force to overwrite; "roundtable ${direction === 'undo' ? 'redo' : 'undo'}" then brings back what was there.`,
     );

@@ -1,17 +1,24 @@
 import { z } from 'zod';
 import { takes } from './command.ts';
 
+/**
+ * Why a change may not be the seats' alone. An `unsure` one was seen while a seat waited for a command that did not
+ * name the file, so it is most likely the command's. For a `shared` one there is more reason to doubt that.
+ */
+export type Doubt = 'unsure' | 'shared';
+
 /** Why a file is not restored. */
-export type Conflict = 'later' | 'shared' | 'unkept' | 'blocked';
+export type Conflict = Doubt | 'later' | 'unkept' | 'blocked';
 
 export const CONFLICT_REASONS: Record<Conflict, string> = {
   later: 'has changed again since',
+  unsure: 'changed while a command ran, by it or by you',
   shared: 'may also hold an edit by you or another room',
   unkept: 'is too large for a checkpoint',
   blocked: 'could not be written',
 };
 
-export const canOverwrite = (conflict: Conflict): boolean => conflict === 'later' || conflict === 'shared';
+export const canOverwrite = (conflict: Conflict): boolean => conflict !== 'unkept' && conflict !== 'blocked';
 
 export interface FileChange {
   /** From the workspace, with forward slashes. */
@@ -21,6 +28,7 @@ export interface FileChange {
   added: number;
   removed: number;
   undone: boolean;
+  doubt: Doubt | null;
 }
 
 export interface Changes {

@@ -84,6 +84,8 @@ export class Files {
       rewrites = plan();
     }
     context.signal.throwIfAborted();
+    const large = rewrites.find(({ after }) => after && after.length > FILE_BYTES);
+    if (large) throw new Refusal(`${large.place.path} would be over the limit of ${FILE_BYTES / MIB} MiB. Split it.`);
     const paths = rewrites.flatMap(({ place }) => [...missingFolders(place.absolute), place.absolute]);
     checkpoints.undoably({ ...this.#options.author, exchange: context.exchange }, paths, () => writeAll(rewrites));
     for (const { place, before, after } of rewrites) {

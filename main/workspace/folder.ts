@@ -10,6 +10,7 @@ import { decode } from './text.ts';
 const MAX_NOTES_CHARACTERS = 32_000;
 
 export function requireFolder(path: string): string {
+  if (!path.trim()) throw new Refusal('No folder was named. Choose one.');
   const real = realPath(resolve(path.replace(/^~(?=$|[\\/])/, homedir)));
   const stats = statOf(real);
   if (!stats) throw new Refusal(`The folder ${path} does not exist. Check the path, or choose another folder.`);

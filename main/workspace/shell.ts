@@ -21,7 +21,7 @@ export interface ShellOptions {
   writable: boolean;
   sandbox(): Promise<Sandbox>;
   readPaths(): string[];
-  watch(exchange: number): Promise<CommandWatch>;
+  watch(exchange: number, line: string): Promise<CommandWatch>;
   onCommandEnd(text: string): void;
   /** Takes charge of ending it with the app. */
   own(command: Command): void;
@@ -91,7 +91,7 @@ export class Shell {
       );
     }
 
-    const watch = writable || !confined ? await this.#options.watch(context.exchange) : undefined;
+    const watch = writable || !confined ? await this.#options.watch(context.exchange, line) : undefined;
     let release = () => {};
     try {
       const gitPaths = watch?.gitPaths ?? [];

@@ -79,7 +79,12 @@ export class Workspaces {
     const fence = this.fence(root);
     const writable = access === 'write';
     const author = { room, seat, root: fence.root };
-    const files = new Files({ fence, author, lastWriters: this.#lastWriters, checkpoints: () => this.checkpoints() });
+    const checkpoints = async () => {
+      const loaded = await this.checkpoints();
+      await loaded.restored();
+      return loaded;
+    };
+    const files = new Files({ fence, author, lastWriters: this.#lastWriters, checkpoints });
     const shell = new Shell({
       room,
       fence,
@@ -87,7 +92,7 @@ export class Workspaces {
       readPaths,
       onCommandEnd,
       sandbox: () => this.sandbox(),
-      watch: async (exchange) => (await this.checkpoints()).watchCommand({ ...author, exchange }),
+      watch: async (exchange, line) => (await checkpoints()).watchCommand({ ...author, exchange }, line),
       own: (command) => {
         this.#commands.set(command, room);
         void command.ended.then(() => this.#commands.delete(command));

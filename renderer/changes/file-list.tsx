@@ -24,7 +24,7 @@ export function FileList({ room, files, selected, onSelect }: FileListProps) {
     list.current?.scrollIntoView({ index: selected });
   }, [selected]);
 
-  const draw = (index: number, { path, status, seats, undone, added, removed }: FileChange) => (
+  const draw = (index: number, { path, status, seats, undone, doubt, added, removed }: FileChange) => (
     <button
       type="button"
       title={path}
@@ -39,7 +39,7 @@ export function FileList({ room, files, selected, onSelect }: FileListProps) {
         <span className="truncate secondary">{path.slice(0, -nameOf(path).length)}</span>
         <b className="truncate">{nameOf(path)}</b>
       </span>
-      {undone && <Tag>Undone</Tag>}
+      {undone ? <Tag>Undone</Tag> : doubt && <Tag>May be yours</Tag>}
       <span className={styles.seats}>
         {seats.map((seat) => (
           <Dot key={seat} color={seatColor(room, seat)} />

@@ -24,6 +24,16 @@ async function time(work): Promise<number> {
   return performance.now() - start;
 }
 
+async function withDelay(what, work) {
+  const delay = monitorEventLoopDelay({ resolution: 1 });
+  delay.enable();
+  await setTimeout(5);
+  const ms = await time(work);
+  await setTimeout(5);
+  delay.disable();
+  return { what, ms, 'engine held up, p99': delay.percentile(99) / 1e6, 'at most': delay.max / 1e6 };
+}
+
 /** They take turns, so that other load falls on both alike. */
 async function compare(what, rounds, ours, bare) {
   const times = [];
@@ -46,16 +56,12 @@ test.each([500, 50_000])(
     const inProject = { cwd: desk.workspace, env: desk.env };
     const status = () => run('git', ['status', '--porcelain'], inProject);
     const watch = (exchange) =>
-      checkpoints.watchCommand({ room: 'room', exchange, seat: 'lead', root: desk.workspace });
+      checkpoints.watchCommand({ room: 'room', exchange, seat: 'lead', root: desk.workspace }, 'true');
     const edit = () => appendFileSync(desk.path('packages/p7/d0/f7.ts'), '// more\n');
 
-    const delay = monitorEventLoopDelay({ resolution: 1 });
-    delay.enable();
     const rows = [
-      { what: 'first checkpoint ever, which copies every file', ms: await time(async () => (await watch(1)).end()) },
+      await withDelay('first checkpoint ever, which copies every file', async () => (await watch(1)).end()),
     ];
-    delay.disable();
-    rows.push({ what: 'of which the engine was held up (p99)', ms: delay.percentile(99) / 1e6 });
 
     const command = await watch(1);
     rows.push(
@@ -92,6 +98,11 @@ test.each([500, 50_000])(
         () => run(argv[0], [...argv.slice(1, -1), 'true'], { env }),
       ),
     );
+    rows.push(await withDelay("an exchange's first checkpoint", () => opening(20)));
+    lead.exchange = 100;
+    await lead.sh('rm -r packages/p1*', { wait: 300 });
+    const undo = async () => expect((await desk.undo({ exchange: 100 })).restored).toHaveLength(count * 0.22);
+    rows.push(await withDelay(`undo of ${count * 0.22} deleted files`, undo));
     report(`Workspace of ${count} files`, rows);
     await run('rm', ['-rf', desk.workspace, `${desk.home}/checkpoints`], {});
   },

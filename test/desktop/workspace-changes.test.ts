@@ -95,3 +95,21 @@ test('the person reviews an exchange by keyboard, undoes it around their own edi
   expect(treeOf(sandbox.workspace)).toEqual(after);
   expect(errors).toEqual([]);
 });
+
+test('what a script changed is undone once the person says that it is not theirs', async () => {
+  const lead = inTurn(calls('bash', { command: 'sh make.sh; echo 1 > named' }), { text: 'Made.' });
+  const files = { 'make.sh': 'echo 1 > a; echo 1 > b' };
+  const { sandbox, page, dialog, button } = await openRoom(
+    { lead },
+    { files, prepare: ({ room }) => room.ask('Make') },
+  );
+  await button('Review').click();
+  await expect.poll(() => page.getByText('May be yours').count()).toBe(2);
+  await button('Undo exchange').click();
+  await button('Undo 1 file').waitFor();
+  await dialog.getByRole('checkbox', { name: 'All 2' }).check();
+  expect(await faultsOf(page)).toEqual([]);
+  await button('Undo 3 files').click();
+  await button('Redo exchange').waitFor();
+  expect(Object.keys(treeOf(sandbox.workspace))).toEqual(['make.sh']);
+});

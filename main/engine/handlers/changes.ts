@@ -25,8 +25,9 @@ export function changesHandlers({ api, home, env, rooms, workspaces }: Services)
       // Undoing twice must not reach further back unasked.
       const exchange = asked ?? checkpoints.exchanges(id, direction === 'redo' || undefined)[0];
       if (exchange === undefined) throw new Refusal(`"${name}" has no changes to ${direction}.`);
-      const result = checkpoints.restore({ ...options, room: id, exchange, direction, root: requireFolder(workspace) });
-      if (!options.dryRun && result.restored.length > 0) await rooms.open(id).notify(noticeOf(direction, result));
+      const root = requireFolder(workspace);
+      const result = await checkpoints.restore({ ...options, room: id, exchange, direction, root });
+      if (!options.dryRun && result.restored.length > 0) rooms.open(id).notify(noticeOf(direction, result));
       return result;
     };
 

@@ -3,6 +3,7 @@ import { plural } from '../../contract/format.ts';
 import type { Command } from '../command.ts';
 import { KIB } from '../limits.ts';
 import type { Shell } from '../shell.ts';
+import { invocationsOf } from '../shell-syntax.ts';
 import { defineTool, type Tool, type ToolResult } from '../tool.ts';
 
 const TIMEOUT_SECONDS = 600;
@@ -12,9 +13,9 @@ const COMMAND_BYTES = 120 * KIB;
 
 /** Git commands that always write the repository, so that the model need not fail once to learn it. */
 const WRITES_GIT =
-  /(^|&&|\|\||[;(\n])\s*git\s+(add|am|checkout|cherry-pick|commit|fetch|init|merge|mv|pull|rebase|reset|restore|revert|rm|switch)(\s|$)/;
-/** The text of a here-document or in quotes is no command. */
-const unquoted = (command: string) => command.replace(/<<.*/s, '').replace(/'[^']*'|"[^"]*"/g, "''");
+  /^(add|am|checkout|cherry-pick|commit|fetch|init|merge|mv|pull|rebase|reset|restore|revert|rm|switch)$/;
+const writesGit = (line: string) =>
+  invocationsOf(line).some(({ program, args }) => program === 'git' && WRITES_GIT.test(args[0] ?? ''));
 
 const SHELL = process.platform === 'win32' ? 'PowerShell 5 (no && or ||)' : 'bash';
 const SERVERS =
@@ -70,7 +71,7 @@ export const commandTools = (shell: Shell, writable: boolean): Tool[] => [
           command: line,
           timeoutSeconds: timeout ?? TIMEOUT_SECONDS,
           network: network === true,
-          git: git === true || WRITES_GIT.test(unquoted(line)),
+          git: git === true || writesGit(line),
           reason: reason ?? '',
         },
         context,

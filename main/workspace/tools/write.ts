@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { Refusal } from '../../contract/refusal.ts';
 import type { Files } from '../files.ts';
-import { FILE_BYTES, MIB } from '../limits.ts';
 import { decode, encode, lineEndingOf } from '../text.ts';
 import { defineTool } from '../tool.ts';
 
@@ -13,7 +12,7 @@ export const writeTool = (files: Files) =>
       'the call fails if someone has changed it since. To change part of a file, use edit.',
     input: z.object({
       path: z.string().min(1).describe('Relative to the workspace.'),
-      content: z.string().max(FILE_BYTES, `A file may have up to ${FILE_BYTES / MIB} MiB`),
+      content: z.string(),
     }),
     subject: ({ path }) => path,
     async run({ path, content }, context) {

@@ -1,3 +1,4 @@
+import type { Doubt } from '../../contract/changes.ts';
 import type { Database } from '../../store/database.ts';
 import { kindOf, partsOf, type State } from './contents.ts';
 
@@ -12,13 +13,12 @@ export interface Change extends ExchangeKey {
   before: State;
   after: State;
   seats: string[];
-  /** Someone else may have had a hand in it. */
-  shared: boolean;
+  doubt: Doubt | null;
   undone: boolean;
   lines?: { added: number; removed: number };
 }
 
-type Row = Omit<Change, 'seats' | 'shared' | 'undone' | 'lines'> & {
+type Row = Omit<Change, 'seats' | 'doubt' | 'undone' | 'lines'> & {
   seats: string;
   shared: number;
   undone: number;
@@ -26,7 +26,11 @@ type Row = Omit<Change, 'seats' | 'shared' | 'undone' | 'lines'> & {
   removed: number;
 };
 
+/** The column `shared` holds the index. */
+const DOUBTS = [null, 'shared', 'unsure'] as const;
 const COLUMNS = 'room, exchange, path, before, after, seats, shared, undone, added, removed';
+/** Long lists are read a page at a time, so that the caller can rest between rows. */
+const PAGE = 200;
 const OF_EXCHANGE = 'FROM changes WHERE room = ? AND exchange = ?';
 /** `isFile`, for SQL. */
 const IS_FILE = "(before NOT LIKE 'folder%' OR after NOT LIKE 'folder%')";
@@ -54,19 +58,19 @@ export class ChangeLog {
       ...step,
       before: earlier.before,
       seats: [...new Set([...earlier.seats, ...step.seats])],
-      shared: earlier.shared || step.shared || earlier.after !== step.before,
+      doubt: earlier.after !== step.before || earlier.doubt === 'shared' ? 'shared' : (step.doubt ?? earlier.doubt),
       undone: false,
     });
   }
 
-  save({ room, exchange, path, before, after, seats, shared, undone, lines }: Change): void {
+  save({ room, exchange, path, before, after, seats, doubt, undone, lines }: Change): void {
     if (before === after) {
       this.#database.run(`DELETE ${OF_EXCHANGE} AND path = ?`, room, exchange, path);
       return;
     }
     this.#database.run(
       `INSERT OR REPLACE INTO changes (${COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-      ...[room, exchange, path, before, after, JSON.stringify(seats), Number(shared), Number(undone)],
+      ...[room, exchange, path, before, after, JSON.stringify(seats), DOUBTS.indexOf(doubt), Number(undone)],
       ...[lines?.added ?? null, lines?.removed ?? null],
     );
   }
@@ -85,8 +89,13 @@ export class ChangeLog {
   }
 
   /** In order of path, so a folder comes before what it holds. */
-  of({ room, exchange }: ExchangeKey): Change[] {
-    return this.#database.all<Row>(`SELECT ${COLUMNS} ${OF_EXCHANGE} ORDER BY path`, room, exchange).map(toChange);
+  *of({ room, exchange }: ExchangeKey): Generator<Change> {
+    const select = `SELECT ${COLUMNS} ${OF_EXCHANGE} AND path > ? ORDER BY path LIMIT ${PAGE}`;
+    for (let after: string | undefined = ''; after !== undefined; ) {
+      const rows: Row[] = this.#database.all(select, room, exchange, after);
+      yield* rows.map(toChange);
+      after = rows.at(-1)?.path;
+    }
   }
 
   /** Those that changed files or may have, newest first; with `undone`, those that have a file in that state. */
@@ -112,13 +121,13 @@ export class ChangeLog {
     this.#database.run('DELETE FROM change_gaps WHERE room = ?', room);
   }
 
-  /** Newest first. It reads a page at a time, so the caller can rest between rows. */
+  /** Oldest first. A change that is saved meanwhile becomes the newest, so in this order none is missed. */
   *all(): Generator<Change> {
-    const select = `SELECT rowid, ${COLUMNS} FROM changes WHERE rowid < ? ORDER BY rowid DESC LIMIT 200`;
-    for (let before: number | undefined = Number.MAX_SAFE_INTEGER; before !== undefined; ) {
-      const rows: (Row & { rowid: number })[] = this.#database.all(select, before);
+    const select = `SELECT rowid, ${COLUMNS} FROM changes WHERE rowid > ? ORDER BY rowid LIMIT ${PAGE}`;
+    for (let after: number | undefined = 0; after !== undefined; ) {
+      const rows: (Row & { rowid: number })[] = this.#database.all(select, after);
       yield* rows.map(toChange);
-      before = rows.at(-1)?.rowid;
+      after = rows.at(-1)?.rowid;
     }
   }
 
@@ -136,5 +145,5 @@ export const sizeOf = ({ before, after }: Change): number =>
 
 function toChange({ seats, shared, undone, added, removed, ...rest }: Row): Change {
   const lines = added === null ? undefined : { added, removed };
-  return { ...rest, seats: JSON.parse(seats), shared: shared === 1, undone: undone === 1, lines };
+  return { ...rest, seats: JSON.parse(seats), doubt: DOUBTS[shared] ?? null, undone: undone === 1, lines };
 }

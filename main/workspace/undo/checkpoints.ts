@@ -7,6 +7,7 @@ import { type Fence, isInGit } from '../fence.ts';
 import { MIB } from '../limits.ts';
 import { holds, removeIfEmpty, slashed } from '../paths.ts';
 import { ChangeLog, type ExchangeKey, sizeOf } from './change-log.ts';
+import { claimsOf } from './claims.ts';
 import { Contents, type State } from './contents.ts';
 import { Pace } from './pace.ts';
 import { type RestoreRequest, restore } from './restore.ts';
@@ -42,7 +43,8 @@ export interface CommandWatch {
 
 /**
  * Knows who changed what. A file tool's change is recorded as it is made. A command's is found by scanning before and
- * after it, so what the person changes between commands belongs to no exchange.
+ * after it, so what the person changes between commands belongs to no exchange. What changes during one is in doubt,
+ * unless its line spells that change out.
  */
 export class Checkpoints {
   readonly #options: CheckpointsOptions;
@@ -52,6 +54,7 @@ export class Checkpoints {
   readonly #trackers = new Map<string, Tracker>();
   readonly #closing = new AbortController();
   readonly #unannounced = new Map<string, ExchangeKey>();
+  #restoring: Promise<unknown> = Promise.resolve();
   #expiry = Promise.resolve();
   #expiredAt = 0;
 
@@ -85,7 +88,7 @@ export class Checkpoints {
           if (seen !== undefined && seen !== before) this.#blameCommands(where, path, seen, before);
         }
         const after = this.#contents.capture(path);
-        this.#log.record({ ...key, path: slashed(root, path), before, after, seats: [seat], shared: false });
+        this.#log.record({ ...key, path: slashed(root, path), before, after, seats: [seat], doubt: null });
         this.#adopt(path, after);
       }
     });
@@ -93,10 +96,11 @@ export class Checkpoints {
     this.#announce();
   }
 
-  async watchCommand(author: Author): Promise<CommandWatch> {
+  async watchCommand(author: Author, line: string): Promise<CommandWatch> {
     const tracker = this.#tracker(author.root);
     const writer: Writer = { ...author, attended: true };
-    await this.#checkpoint(tracker, () => tracker.writers.add(writer), writer);
+    const begin = () => tracker.writers.add(Object.assign(writer, { claims: claimsOf(line, author.root) }));
+    await this.#checkpoint(tracker, begin, writer);
     return {
       gitPaths: [...tracker.snapshot.gitPaths],
       attend: (exchange) =>
@@ -136,14 +140,22 @@ export class Checkpoints {
     return this.#checkpointRoom(room, () => {});
   }
 
-  restore(request: RestoreRequest): Restoration {
-    const onRestored = (path: string, state: State) => this.#adopt(path, state);
-    const result = this.#options.database.transaction(() =>
-      restore(request, { log: this.#log, contents: this.#contents, onRestored }),
-    );
-    if (!request.dryRun) this.#touch(request);
-    this.#announce();
+  /** One at a time. */
+  restore(request: RestoreRequest): Promise<Restoration> {
+    const onChanged = (path: string, state: State) => this.#adopt(path, state);
+    const result = this.#restoring
+      .then(() => restore(request, { log: this.#log, contents: this.#contents, onChanged }))
+      .finally(() => {
+        if (!request.dryRun) this.#touch(request);
+        this.#announce();
+      });
+    this.#restoring = result.catch(() => {});
     return result;
+  }
+
+  /** Seats wait for this before they change files, so that they do not build on a folder that is half restored. */
+  async restored(): Promise<void> {
+    await this.#restoring;
   }
 
   forget(room: string): void {
@@ -152,9 +164,13 @@ export class Checkpoints {
     this.#expireSoon();
   }
 
-  /** Resolves when no scan or expiry is under way. */
+  /** Resolves when no scan, restoration or expiry is under way. */
   async settled(): Promise<void> {
-    await Promise.all([this.#expiry, ...[...this.#trackers.values()].map((tracker) => tracker.settled)]);
+    await Promise.all([
+      this.#restoring,
+      this.#expiry,
+      ...[...this.#trackers.values()].map((tracker) => tracker.settled),
+    ]);
   }
 
   async close(): Promise<void> {
@@ -179,7 +195,7 @@ export class Checkpoints {
           this.#touch({ room, exchange });
         },
         changedBy: ({ room, exchange }) =>
-          this.#log.of({ room, exchange: exchange ?? 0 }).map(({ path }) => join(root, path)),
+          Array.from(this.#log.of({ room, exchange: exchange ?? 0 }), ({ path }) => join(root, path)),
         onIdle: () => {
           this.#trackers.get(root)?.close();
           this.#trackers.delete(root);
@@ -213,9 +229,11 @@ export class Checkpoints {
       const blamed = (attended.length > 0 ? attended : own).filter((writer) => writer.exchange !== null);
       const exchange = blamed[0]?.exchange;
       if (typeof exchange !== 'number') continue;
-      const seats = [...new Set(blamed.map(({ seat }) => seat))];
+      const claimants = blamed.filter(({ claims }) => claims?.(path, before, after));
+      const seats = [...new Set((claimants.length > 0 ? claimants : blamed).map(({ seat }) => seat))];
       const shared = attended.length === 0 || own.length < suspects.length;
-      this.#log.record({ room, exchange, path: slashed(root, path), before, after, seats, shared });
+      const doubt = shared ? 'shared' : claimants.length === 0 ? 'unsure' : null;
+      this.#log.record({ room, exchange, path: slashed(root, path), before, after, seats, doubt });
       this.#touch({ room, exchange });
     }
   }
@@ -246,13 +264,15 @@ export class Checkpoints {
     // It is not cut short at closing, or it would never finish for someone who only uses the command line.
     const pace = new Pace();
     const exchanges = new Map<string, { key: ExchangeKey; bytes: number }>();
-    for (const change of this.#log.all()) {
+    await pace.each(this.#log.all(), (change) => {
       const name = `${change.room} ${change.exchange}`;
-      exchanges.set(name, { key: change, bytes: (exchanges.get(name)?.bytes ?? 0) + sizeOf(change) });
-      if (pace.due) await pace.rest();
-    }
+      const bytes = (exchanges.get(name)?.bytes ?? 0) + sizeOf(change);
+      // Each exchange takes the place of its newest change.
+      exchanges.delete(name);
+      exchanges.set(name, { key: change, bytes });
+    });
     let total = 0;
-    for (const [index, { key, bytes }] of [...exchanges.values()].entries()) {
+    for (const [index, { key, bytes }] of [...exchanges.values()].reverse().entries()) {
       total += bytes;
       if (index === 0 || total <= this.#limits.historyBytes) continue;
       this.#log.expire(key);

@@ -37,12 +37,13 @@ export function partsOf(state: string): Parts {
   };
 }
 
+export const folderState = (mode: number): string => `folder ${mode.toString(8)} 0`;
+
 export const kindOf = (state: State): Parts['kind'] | null => (state === null ? null : partsOf(state).kind);
 
 /** The bytes of every file that a checkpoint holds, each stored once under its hash. */
 export class Contents {
   readonly #folder: string;
-  readonly #shelves = new Set<string>();
   /** While a sweep runs, what has been kept since it began. */
   #spared: Set<string> | undefined;
   /** Bytes stored since the last sweep. */
@@ -62,7 +63,7 @@ export class Contents {
   /** For a path that was just found in its folder. */
   captureListed(path: string, stats: Stats): State {
     const mode = (stats.mode & 0o7777).toString(8);
-    if (stats.isDirectory()) return `folder ${mode} 0`;
+    if (stats.isDirectory()) return folderState(stats.mode & 0o7777);
     if (stats.isSymbolicLink()) return `link 0 0 ${readlinkSync(path)}`;
     if (!stats.isFile()) return null;
     const bytes = stats.size > FILE_BYTES ? undefined : readIfAllowed(path);
@@ -88,15 +89,10 @@ export class Contents {
     this.#spared = spared;
     this.growth = 0;
     try {
-      for (const state of states) {
-        if (state) spared.add(partsOf(state).content);
-        if (pace.due) await pace.rest();
-      }
+      await pace.each(states, (state) => state && spared.add(partsOf(state).content));
       for (const shelf of readdirSync(this.#folder, { withFileTypes: true }).filter((entry) => entry.isDirectory())) {
-        for (const hash of readdirSync(join(this.#folder, shelf.name))) {
-          if (!spared.has(hash)) rmSync(join(this.#folder, shelf.name, hash), { force: true });
-          if (pace.due) await pace.rest();
-        }
+        const folder = join(this.#folder, shelf.name);
+        await pace.each(readdirSync(folder), (hash) => spared.has(hash) || rmSync(join(folder, hash), { force: true }));
       }
       writeFileSync(join(this.#folder, 'swept'), new Date().toISOString());
     } finally {
@@ -110,9 +106,7 @@ export class Contents {
     this.#spared?.add(hash);
     // A copy that a crash left short is written again.
     if (statOf(path)?.size === bytes.length) return hash;
-    const shelf = dirname(path);
-    if (!this.#shelves.has(shelf)) mkdirSync(shelf, { recursive: true, mode: 0o700 });
-    this.#shelves.add(shelf);
+    if (!existsSync(dirname(path))) mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     writeFileSync(path, bytes);
     this.growth += bytes.length;
     return hash;

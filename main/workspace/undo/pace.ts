@@ -15,6 +15,13 @@ export class Pace {
     return performance.now() > this.#until;
   }
 
+  async each<Item>(items: Iterable<Item>, work: (item: Item) => unknown): Promise<void> {
+    for (const item of items) {
+      work(item);
+      if (this.due) await this.rest();
+    }
+  }
+
   async rest(): Promise<void> {
     await setImmediate();
     this.#signal?.throwIfAborted();

@@ -24,15 +24,15 @@ export async function listChanges(
   contents: Contents,
   signal: AbortSignal,
 ): Promise<Changes> {
-  const pace = new Pace(signal);
   const files: FileChange[] = [];
-  for (const change of log.of(key).filter(isFile)) {
-    const { path, before, after, seats, undone } = change;
+  await new Pace(signal).each(log.of(key), (change) => {
+    if (!isFile(change)) return;
+    const { path, before, after, seats, undone, doubt } = change;
     const lines = change.lines ?? countLines(diffOf(change, contents).runs);
     if (!change.lines) log.saveLines(change, lines);
-    files.push({ path, status: before ? (after ? 'modified' : 'deleted') : 'added', seats, undone, ...lines });
-    if (pace.due) await pace.rest();
-  }
+    const status = before ? (after ? 'modified' : 'deleted') : 'added';
+    files.push({ path, status, seats, undone, doubt, ...lines });
+  });
   const total = (side: 'added' | 'removed') => files.reduce((sum, file) => sum + file[side], 0);
   return { exchange: key.exchange, files, added: total('added'), removed: total('removed'), gap: log.gapOf(key) };
 }

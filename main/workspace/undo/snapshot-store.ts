@@ -1,4 +1,5 @@
 import type { Database } from '../../store/database.ts';
+import type { Claims } from './claims.ts';
 
 export interface Entry {
   /** Changes whenever the file does. 0 where the file must be read to be sure. */
@@ -15,6 +16,8 @@ export interface Writer {
   exchange: number | null;
   /** A tool call is waiting for it. In the background, a change is as likely to be the person's. */
   attended: boolean;
+  /** Lost in a crash. */
+  claims?: Claims;
 }
 
 const PAGE = 1_000;

@@ -1,4 +1,4 @@
-import { type Dirent, readdirSync, type Stats } from 'node:fs';
+import { type Dirent, readdirSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import type { Fence } from '../fence.ts';
 import { FILE_BYTES, MIB } from '../limits.ts';
@@ -8,15 +8,13 @@ import { FolderWatch, type Stirrings } from './folder-watch.ts';
 import { IgnoreRules } from './ignore-rules.ts';
 import { Pace } from './pace.ts';
 import type { Entry, SnapshotStore } from './snapshot-store.ts';
+import { stampOf, stampsOf, trustedStamp } from './stamps.ts';
 
 export interface SnapshotLimits {
   entries: number;
   bytes: number;
 }
 export const SNAPSHOT_LIMITS: SnapshotLimits = { entries: 250_000, bytes: 2_048 * MIB };
-
-/** Two writes within one tick of a file system's clock get one stamp. This is the coarsest tick, FAT's. */
-const TICK_MS = 2_000;
 
 export class TooLarge extends Error {}
 
@@ -32,9 +30,12 @@ interface Listing {
 interface Scan {
   pace: Pace;
   stirred: Stirrings | undefined;
-  /** Paths that may differ from their entry. `unveiled` ones were there before, but ignored. */
-  suspects: { path: string; how: 'listed' | 'unveiled' | 'unlisted' }[];
-  bytes: number;
+  /** What is in the folders that may have changed. */
+  listed: string[];
+  /** Those of them that were there before, but ignored. */
+  unveiled: Set<string>;
+  /** What is in no listing: it has gone, or is covered though ignored. */
+  unlisted: Set<string>;
 }
 
 export interface SnapshotOptions {
@@ -46,10 +47,7 @@ export interface SnapshotOptions {
   onChange(path: string, before: State, after: State): void;
 }
 
-/** One whole number, since writing these out as text took a third of a scan. */
-const stampOf = ({ ctimeMs, mtimeMs, size, ino }: Stats) =>
-  Math.round((ctimeMs + mtimeMs) * 1_000) + (size % 2 ** 32) * 7_919 + (ino % 2 ** 32) * 1_021;
-const trustedStamp = (stats: Stats) => (Date.now() - stats.ctimeMs > TICK_MS ? stampOf(stats) : 0);
+const isCurrent = (known: { stamp: number } | undefined, stamp = 0) => stamp !== 0 && known?.stamp === stamp;
 const emptyListing = (): Listing => ({ stamp: 0, paths: [], folders: [], ignored: new Set() });
 
 /** A workspace as it was last seen, by absolute path. A scan brings it up to date and reports each difference. */
@@ -70,16 +68,14 @@ export class Snapshot {
 
   async load(): Promise<void> {
     const { fence, store, signal } = this.#options;
-    const pace = new Pace(signal);
     this.#listings.set(fence.root, emptyListing());
-    for (const [path, stamp, state] of store.entries()) {
+    await new Pace(signal).each(store.entries(), ([path, stamp, state]) => {
       if (!this.#entries.has(path)) this.#entries.set(path, { stamp, state });
       if (state.startsWith('folder')) this.#listings.set(path, emptyListing());
       const listing = this.#listings.get(dirname(path));
       if (listing) listing.paths.push(path);
       else this.#set(path, undefined);
-      if (pace.due) await pace.rest();
-    }
+    });
   }
 
   stateOf(path: string): State | undefined {
@@ -103,17 +99,15 @@ export class Snapshot {
     const stirred = await this.#watch.turn();
     const known = thorough ? undefined : this.#around;
     const around = known ?? IgnoreRules.around(fence.root);
-    const scan: Scan = { pace: new Pace(signal), stirred: known && stirred, suspects: [], bytes: 0 };
+    const pace = new Pace(signal);
+    const scan: Scan = { pace, stirred: known && stirred, listed: [], unveiled: new Set(), unlisted: new Set() };
     await this.#visit(fence.root, around, false, scan);
-    for (const path of this.#followed) {
-      if (this.#listings.get(dirname(path))?.paths.includes(path)) this.#followed.delete(path);
-      else scan.suspects.push({ path, how: 'unlisted' });
-    }
-    for (const suspect of scan.suspects) {
-      this.#examine(suspect);
-      if (!scan.pace.due) continue;
+    await this.#addFollowed(scan);
+    for (const path of [...scan.unlisted, ...(await this.#suspects(scan))]) {
+      this.#examine(path, scan);
+      if (!pace.due) continue;
       store.flush();
-      await scan.pace.rest();
+      await pace.rest();
     }
     store.flush();
     this.#around = around;
@@ -130,41 +124,56 @@ export class Snapshot {
     const quiet = stirred && !stirred.folders.has(folder);
     const listing = quiet ? old : this.#list(folder, old, outer, scan);
     const rules = listing.rules ?? outer;
-    const wasIgnored = (path: string) => unveiled || (old.ignored.has(path) && !this.#entries.has(path));
+    const wasIgnored = (path: string) =>
+      unveiled || (old.ignored.size > 0 && old.ignored.has(path) && !this.#entries.has(path));
     for (const path of quiet ? [] : listing.paths) {
-      const stats = statOf(path);
-      if (!stats || this.#entries.get(path)?.stamp !== stampOf(stats)) {
-        scan.suspects.push({ path, how: wasIgnored(path) ? 'unveiled' : 'listed' });
-        if (stats?.isFile() && stats.size <= FILE_BYTES) scan.bytes += stats.size;
-      }
-      if (scan.pace.due) await scan.pace.rest();
+      scan.listed.push(path);
+      if (wasIgnored(path)) scan.unveiled.add(path);
     }
-    const { limits } = this.#options;
-    if (scan.bytes > limits.bytes || Math.max(scan.suspects.length, this.#entries.size) > limits.entries) {
-      throw new TooLarge();
-    }
+    if (scan.listed.length > this.#options.limits.entries) throw new TooLarge();
+    if (scan.pace.due) await scan.pace.rest();
     const rulesChanged = !quiet && rules.text !== old.rules?.text;
     for (const inner of listing.folders) {
       // A folder that was replaced has a watch on the one that went.
-      const replaced = !quiet && this.#isStale(inner);
+      const replaced = scan.stirred && !quiet && !isCurrent(this.#listings.get(inner), stampOf(statOf(inner)));
       await this.#visit(inner, rules, wasIgnored(inner), scan, rulesChanged || replaced);
     }
   }
 
-  #isStale(folder: string): boolean {
-    const stats = statOf(folder);
-    return !stats || this.#listings.get(folder)?.stamp !== stampOf(stats);
+  async #addFollowed(scan: Scan): Promise<void> {
+    const covered = new Map<string, Set<string>>();
+    await scan.pace.each(this.#followed, (path) => {
+      const folder = dirname(path);
+      if (!covered.has(folder)) covered.set(folder, new Set(this.#listings.get(folder)?.paths));
+      if (covered.get(folder)?.has(path)) this.#followed.delete(path);
+      else scan.unlisted.add(path);
+    });
+  }
+
+  /** The listed paths that may differ from their entry. */
+  async #suspects({ listed, pace }: Scan): Promise<string[]> {
+    const stamps = await stampsOf(listed, pace);
+    const suspects: string[] = [];
+    let [index, bytes] = [0, 0];
+    await pace.each(listed, (path) => {
+      if (isCurrent(this.#entries.get(path), stamps[index++])) return;
+      suspects.push(path);
+      const stats = statOf(path);
+      if (stats?.isFile() && stats.size <= FILE_BYTES) bytes += stats.size;
+      if (bytes > this.#options.limits.bytes) throw new TooLarge();
+    });
+    return suspects;
   }
 
   #list(folder: string, old: Listing, outer: IgnoreRules, scan: Scan): Listing {
     const stats = statOf(folder);
-    const unchanged = stats && old.stamp === stampOf(stats);
+    const unchanged = isCurrent(old, stampOf(stats));
     const hasOwnRules = !unchanged || old.ignored.size > 0 || this.#entries.has(join(folder, '.gitignore'));
     const rules = hasOwnRules ? outer.within(folder) : outer;
     if (unchanged && rules.text === old.rules?.text) return old;
 
     this.#watch.add(folder);
-    const listing: Listing = { ...emptyListing(), stamp: stats ? trustedStamp(stats) : 0, rules };
+    const listing: Listing = { ...emptyListing(), stamp: trustedStamp(stats), rules };
     for (const entry of stats?.isDirectory() ? entriesIn(folder) : []) {
       const path = folder.endsWith(sep) ? folder + entry.name : folder + sep + entry.name;
       if (entry.name === '.git') this.gitPaths.add(path);
@@ -196,17 +205,17 @@ export class Snapshot {
   }
 
   #drop(path: string, silently: boolean, scan: Scan): void {
-    if (!silently) scan.suspects.push({ path, how: 'unlisted' });
+    if (!silently) scan.unlisted.add(path);
     else if (!this.#followed.has(path)) this.#set(path, undefined);
   }
 
-  #examine({ path, how }: Scan['suspects'][number]): void {
+  #examine(path: string, { unlisted, unveiled }: Scan): void {
     const { contents, onChange } = this.#options;
     const old = this.#entries.get(path);
     const stats = statOf(path);
-    if (stats && how === 'unlisted' && old?.stamp === stampOf(stats) && this.#followed.has(path)) return;
-    const state = stats && how !== 'unlisted' ? contents.captureListed(path, stats) : contents.capture(path);
-    if (how !== 'unveiled' && state !== (old?.state ?? null)) onChange(path, old?.state ?? null, state);
+    if (this.#followed.has(path) && isCurrent(old, stampOf(stats))) return;
+    const state = stats && !unlisted.has(path) ? contents.captureListed(path, stats) : contents.capture(path);
+    if (!unveiled.has(path) && state !== (old?.state ?? null)) onChange(path, old?.state ?? null, state);
     const entry = stats && state ? { stamp: trustedStamp(stats), state } : undefined;
     if (entry?.stamp !== old?.stamp || entry?.state !== old?.state) this.#set(path, entry);
   }

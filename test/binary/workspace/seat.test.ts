@@ -137,6 +137,17 @@ test("undo restores every byte, keeps the person's later edit, and tells the sea
   expect(treeOf(sandbox.workspace)).toEqual(before);
 }, 120_000);
 
+test("on the command line, what may be the person's is undone only with --yes", async () => {
+  const provider = await scripted(inTurn(bash('sh make.sh; echo 1 > named'), { text: 'Done.' }));
+  const machine = makeSandbox({ config: { providers: { p: provider.config } }, files: { 'make.sh': 'touch made' } });
+  await runCli(machine, ['run', '--workspace', '.', '--room', 'r', '--seat', 'lead=p/m', 'Go']);
+  expect(await runCli(machine, ['undo', 'r'])).toMatchObject({ code: 1, stderr: expect.stringContaining('--yes') });
+  expect(Object.keys(treeOf(machine.workspace))).toEqual(['made', 'make.sh']);
+  symlinkSync(machine.workspace, join(machine.root, 'link'));
+  expect(await runCli(machine, ['undo', 'r', join(machine.root, 'link/made'), '--yes'])).toMatchObject({ code: 0 });
+  expect(Object.keys(treeOf(machine.workspace))).toEqual(['make.sh']);
+});
+
 test('SIGKILL of the app leaves no command running, and its changes can still be undone', async () => {
   const mark = `602.${process.pid}`;
   const provider = await scripted(inTurn(bash(`echo new > a; setsid sleep ${mark} & sleep ${mark}`)));

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import {
   appendFileSync,
   chmodSync,
@@ -7,11 +8,13 @@ import {
   renameSync,
   rmSync,
   symlinkSync,
+  truncateSync,
 } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { cleanUp } from '../../support/sandbox.ts';
 import { commitAll, git, openWorkspace, put, treeOf } from '../../support/workspace.ts';
 
 const swap = (path, oldText, newText) => ({ path, edits: [{ oldText, newText }] });
@@ -67,7 +70,9 @@ test('whatever commands do, undoing each exchange in turn retraces the folder', 
     trees.push(treeOf(desk.workspace));
   }
   for (let exchange = trees.length - 1; exchange > 0; exchange--) {
-    expect((await desk.undo({ exchange })).conflicts).toEqual([]);
+    const { conflicts } = await desk.undo({ exchange, dryRun: true });
+    const overwrite = conflicts.filter(({ conflict }) => conflict === 'unsure').map(({ path }) => path);
+    expect((await desk.undo({ exchange, overwrite })).conflicts).toEqual([]);
     expect(treeOf(desk.workspace)).toEqual(trees[exchange - 1]);
   }
 });
@@ -143,6 +148,77 @@ test("the person's edits during and after an exchange are kept", async () => {
   expect(['between', 'later'].map(desk.get)).toEqual(['01P2', '01P']);
 });
 
+test('what the person saves while a seat waits for a command is undone only when they choose it', async () => {
+  const desk = openWorkspace({ files: { mine: '0', 'src/named': '0', built: '0', 'make.sh': 'echo -n 1 >> built' } });
+  const lead = desk.seat();
+  const running = lead.sh(`echo -n 1 >> src/named; cp mine src; cat mine; sh make.sh; echo ready; ${waitFor('go')}`);
+  await expect.poll(() => lead.output).toContain('ready');
+  appendFileSync(desk.path('mine'), 'P');
+  desk.put('src/new', 'P');
+  await lead.sh('touch $TMPDIR/go');
+  await running;
+  expect(await desk.undo()).toEqual({
+    exchange: 1,
+    restored: ['src/mine', 'src/named'],
+    conflicts: ['built', 'mine', 'src/new'].map((path) => ({ path, conflict: 'unsure' })),
+  });
+  await desk.undo({ overwrite: ['built'] });
+  expect(['mine', 'src/new', 'src/named', 'built'].map(desk.get)).toEqual(['0P', 'P', '0', '0']);
+});
+
+test('long after its start, a command is sure only of what it deletes or writes from nothing', async () => {
+  const desk = openWorkspace({ files: { old: '0', moved: '0', gone: '0' } });
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() - 60_000 });
+  cleanUp(() => vi.useRealTimers());
+  const lead = desk.seat();
+  const running = lead.sh(`echo ready; ${waitFor('go')}; echo 1 >> old; mv moved here; rm gone; echo 1 > new`);
+  await expect.poll(() => lead.output).toContain('ready');
+  vi.useRealTimers();
+  await lead.sh('touch $TMPDIR/go');
+  await running;
+  expect(await desk.undo()).toMatchObject({
+    restored: ['gone', 'moved', 'new'],
+    conflicts: [{ path: 'here' }, { path: 'old' }],
+  });
+});
+
+test('a large undo lets other work run, keeps what is saved meanwhile, and holds the seats back', async () => {
+  const desk = openWorkspace({ files: Object.fromEntries(Array.from({ length: 400 }, (_, n) => [`d/${n}`, 'old'])) });
+  const lead = desk.seat();
+  await lead.sh('rm -r d');
+  const undoing = desk.undo();
+  while (!existsSync(desk.path('d'))) await new Promise(setImmediate);
+  expect(existsSync(desk.path('d/99'))).toBe(false);
+  desk.put('d/99', 'P');
+  lead.exchange = 2;
+  await lead.edit(swap('d/98', 'old', 'new'));
+  expect(await undoing).toMatchObject({ restored: { length: 399 }, conflicts: [{ path: 'd/99', conflict: 'later' }] });
+  expect(desk.get('d/99')).toBe('P');
+});
+
+test('undo and redo work inside folders that their owner cannot write', async () => {
+  const desk = openWorkspace({ files: { 'was/a': 'a' } });
+  cleanUp(() => execFileSync('chmod', ['-R', 'u+w', desk.workspace]));
+  chmodSync(desk.path('was'), 0o555);
+  const before = treeOf(desk.workspace);
+  await desk.seat().sh('chmod 755 was; rm -r was; mkdir is; echo b > is/b; chmod 500 is');
+  const after = treeOf(desk.workspace);
+  await desk.undo();
+  expect(treeOf(desk.workspace)).toEqual(before);
+  await desk.redo();
+  expect(treeOf(desk.workspace)).toEqual(after);
+});
+
+test('undo replaces nothing that it cannot keep', async () => {
+  const desk = openWorkspace({ files: { a: 'a' } });
+  await desk.seat().sh('rm a; truncate -s 33M big');
+  execFileSync('mkfifo', [desk.path('a')]);
+  expect((await desk.undo({ overwrite: ['a', 'big'] })).conflicts).toMatchObject([
+    { path: 'a', conflict: 'blocked' },
+    { path: 'big', conflict: 'unkept' },
+  ]);
+});
+
 test('what changes beside a background command is asked about, and after the close is left out', async () => {
   const desk = openWorkspace();
   const lead = desk.seat();
@@ -193,12 +269,15 @@ test('undo writes through no link that has taken the place of a folder', async (
 test('what a command had changed when the app died is found at the next start', async () => {
   const first = openWorkspace({ files: { a: 'a', 'gone/b': 'b' } });
   const before = treeOf(first.workspace);
-  await (await first.workspaces.checkpoints()).watchCommand({
-    room: 'room',
-    exchange: 1,
-    seat: 'lead',
-    root: first.workspace,
-  });
+  await (await first.workspaces.checkpoints()).watchCommand(
+    {
+      room: 'room',
+      exchange: 1,
+      seat: 'lead',
+      root: first.workspace,
+    },
+    'echo changed > a; rm -r gone',
+  );
   first.put('a', 'changed');
   rmSync(first.path('gone'), { recursive: true });
   const next = openWorkspace({ machine: first.machine });
@@ -240,6 +319,29 @@ test.each([{ entries: 2 }, { bytes: 2 }])(
     expect(await desk.changes(2)).toMatchObject({ files: [{ path: 'c' }], gap: null });
   },
 );
+
+test('a folder just over 2 GiB is not copied, and the gap is stated', async () => {
+  const desk = openWorkspace({ files: { one: '1' } });
+  for (let n = 0; n < 64; n++) {
+    desk.put(`sparse${n}`, '');
+    truncateSync(desk.path(`sparse${n}`), 32 * 2 ** 20);
+  }
+  expect(await desk.seat().sh('touch made')).toContain('code 0');
+  expect((await desk.changes()).gap).toContain('2048 MiB');
+  expect(existsSync(join(desk.home, 'checkpoints'))).toBe(false);
+});
+
+test('a folder that grew past the limit is covered again once it has shrunk', async () => {
+  const desk = openWorkspace({ files: { 'a/1': '', 'a/2': '', 'b/1': '' }, limits: { entries: 6 } });
+  const lead = desk.seat();
+  await lead.sh('touch b/2 b/3');
+  lead.exchange = 2;
+  await lead.sh('rm -r a');
+  expect((await desk.changes(2)).gap).toContain('not covered');
+  lead.exchange = 3;
+  await lead.sh('rm b/1');
+  expect(await desk.changes(3)).toMatchObject({ files: [{ path: 'b/1' }], gap: null });
+});
 
 test('the oldest checkpoints expire by size, and their copies are deleted', async () => {
   const desk = openWorkspace({ limits: { historyBytes: 2_500 } });

@@ -125,7 +125,7 @@ describe('edit and write', () => {
     ];
     await expect(lead.edit({ path: 'a', edits })).rejects.toThrow('overlaps');
     await expect(lead.write({ path: 'a/b', content: '' })).rejects.toThrow('Nothing was changed');
-    await expect(lead.write({ path: 'new', content: 'x'.repeat(32 * 2 ** 20 + 1) })).rejects.toThrow('32 MiB');
+    await expect(lead.write({ path: 'new', content: `${'é'.repeat(16 * 2 ** 20)}x` })).rejects.toThrow('32 MiB');
     expect(treeOf(desk.workspace)).toEqual(before);
   });
 
@@ -243,5 +243,6 @@ test('a folder gives its branch, notes and subfolders', () => {
     folders: [{ name: 'src', path: desk.path('src') }],
   });
   expect(() => requireFolder(desk.path('src/a'))).toThrow('is a file');
+  expect(() => requireFolder(' ')).toThrow('No folder');
   expect(() => requireFolder(desk.path('gone'))).toThrow('does not exist');
 });
