@@ -1,4 +1,4 @@
-import { AlarmClock, CirclePause, FolderX, RefreshCw, ShieldQuestionMark } from 'lucide-react';
+import { AlarmClock, CirclePause, FolderX, RefreshCw, ShieldQuestionMark, Unplug } from 'lucide-react';
 import type { MouseEvent } from 'react';
 import { formatDuration } from '../../main/contract/format.ts';
 import type { Pause } from '../../main/contract/journal.ts';
@@ -6,6 +6,7 @@ import type { Approval, RoomView } from '../../main/contract/rooms.ts';
 import { focusComposer } from '../drafts.ts';
 import { engine } from '../engine.ts';
 import { showScreen } from '../navigation.ts';
+import { checkProxy, useProxyProblem } from '../proxy.ts';
 import { COMMANDS } from '../shell/commands.ts';
 import { formatClock, useNow } from '../time.ts';
 import { Button } from '../ui/button.tsx';
@@ -28,8 +29,19 @@ const PAUSES: Record<Pause['cause'], string> = {
 /** Whatever holds the room up or waits for the person, just above the composer. */
 export function Banners({ room }: { room: RoomView }) {
   const { exchange } = room;
+  const proxyProblem = useProxyProblem();
   return (
     <div className={styles.banners}>
+      {proxyProblem && (
+        <Notice
+          tone="error"
+          icon={Unplug}
+          title="No seat can reach its model"
+          actions={<Button onClick={() => attempt(checkProxy())}>Retry</Button>}
+        >
+          {proxyProblem}
+        </Notice>
+      )}
       {room.workspaceMissing && (
         <Notice
           tone="error"

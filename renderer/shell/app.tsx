@@ -56,7 +56,8 @@ export function App() {
   const screen = useNavigation(({ screen }) => screen);
   const covered = useNavigation(({ overlay }) => overlay === 'sidebar');
   const sidebarShown = useSidebarShown();
-  const rooms = useRooms(({ list }) => list);
+  // Only the count, or work in any room would draw the whole window again.
+  const roomCount = useRooms(({ list }) => list?.length);
   const error = useRooms(({ error }) => error);
   const settings = useQuery('settings.get', {}, ['settings.changed']).data;
   const [connected, setConnected] = useState(true);
@@ -73,11 +74,11 @@ export function App() {
     escape: dismissOverlay,
   });
 
-  if (!rooms) return error ? <Failed error={error} retry={loadRooms} /> : <Skeleton />;
-  const firstRun = screen === 'welcome' && rooms.length === 0;
+  if (roomCount === undefined) return error ? <Failed error={error} retry={loadRooms} /> : <Skeleton />;
+  const firstRun = screen === 'welcome' && roomCount === 0;
   return (
     <div className={styles.app}>
-      {sidebarShown && !firstRun && <Sidebar rooms={rooms} connected={connected} />}
+      {sidebarShown && !firstRun && <Sidebar connected={connected} />}
       <main className={styles.main} onPointerDown={covered ? closeOverlay : undefined}>
         {!connected && (
           <Notice tone="attention" className={styles.bar}>

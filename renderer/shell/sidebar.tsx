@@ -5,6 +5,8 @@ import type { RoomStatus, RoomSummary } from '../../main/contract/rooms.ts';
 import { useQuery } from '../engine.ts';
 import { showRoom, toggleSidebar, useNavigation } from '../navigation.ts';
 import { baseName } from '../paths.ts';
+import { useProxyProblem } from '../proxy.ts';
+import { useRooms } from '../rooms.ts';
 import { formatAge, useNow } from '../time.ts';
 import { IconButton } from '../ui/button.tsx';
 import { Shortcut } from '../ui/keys.tsx';
@@ -20,7 +22,8 @@ const STATUSES: Record<Exclude<RoomStatus, 'idle'>, { label: string; dot: string
   failed: { label: 'Failed', dot: 'var(--error-dot)', tone: 'error' },
 };
 
-export function Sidebar({ rooms, connected }: { rooms: RoomSummary[]; connected: boolean }) {
+export function Sidebar({ connected }: { connected: boolean }) {
+  const rooms = useRooms(({ list }) => list) ?? [];
   const screen = useNavigation(({ screen }) => screen);
   const [archiveOpen, setArchiveOpen] = useState(false);
   const archived = rooms.filter((room) => room.archived);
@@ -102,16 +105,18 @@ function Status({ connected }: { connected: boolean }) {
     {},
     (event) => event.type === 'settings.changed' || (event.type === 'request' && event.request.state !== 'streaming'),
   );
+  const proxyProblem = useProxyProblem();
   if (!models || !today) return <div className={styles.status} />;
   const providers = new Set(models.map(({ provider }) => provider).filter((provider) => provider !== 'combo')).size;
-  const ready = connected && providers > 0;
+  const trouble =
+    (!connected && 'Reconnecting') || (proxyProblem && 'Proxy failed') || (providers === 0 && 'No model yet');
   const share = today.cost / today.budget;
   return (
     <div className={styles.status}>
       <span className={styles.icon}>
-        <Dot color={ready ? 'var(--success-dot)' : 'var(--attention-dot)'} />
+        <Dot color={trouble ? 'var(--attention-dot)' : 'var(--success-dot)'} />
       </span>
-      <span className="secondary">{ready ? 'Ready' : connected ? 'No model yet' : 'Reconnecting'}</span>
+      <span className="secondary">{trouble || 'Ready'}</span>
       <small>{plural(providers, 'provider')}</small>
       <span className={styles.today}>Today</span>
       <span className="figures">

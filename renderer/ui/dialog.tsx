@@ -65,6 +65,13 @@ export function Dialog({ title, description, wide, onClose, action, closeLabel, 
       <form
         className={styles.form}
         onChange={() => setError(undefined)}
+        onKeyDown={(event) => {
+          if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey)) return;
+          // Left alone it would reach the app's menu, and continue the room behind the dialog.
+          event.preventDefault();
+          event.stopPropagation();
+          if (!action?.disabled && !action?.danger) event.currentTarget.requestSubmit();
+        }}
         onSubmit={(event) => {
           event.preventDefault();
           // React bubbles through portals, so a dialog opened from another would submit both.

@@ -90,7 +90,7 @@ test('an approval, a spent budget, a retry, a failure and a question each wait f
   expect(requests).toHaveLength(2);
   await button('Edit budget').click();
   await dialog.getByLabel('Model requests').fill('');
-  await button('Save').click();
+  await dialog.getByLabel('Goal').press('ControlOrMeta+Enter');
   await dialog.waitFor({ state: 'detached' });
   await composer.press('ControlOrMeta+Enter');
 

@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { launchBrowser } from '../support/app.ts';
@@ -66,4 +66,34 @@ test('messages that are sent while the server is down wait in sight, each by its
   await page.waitForEvent('load');
   await expect.poll(() => log.getByRole('article').locator('p').allInnerTexts()).toEqual(['One.', 'Two.']);
   expect(await composer.inputValue()).toBe('Half a thou');
+});
+
+test('a proxy that cannot listen says so above the composer, until a retry starts it', async () => {
+  const { sandbox } = await soloSandbox();
+  const [fault, preload] = ['fault', 'preload.cjs'].map((name) => join(sandbox.root, name));
+  writeFileSync(fault, '');
+  // Of the engine's servers only the proxy keeps its connections for longer than a minute.
+  writeFileSync(
+    preload,
+    `const { prototype } = require('node:http').Server;
+    const { listen } = prototype;
+    prototype.listen = function (...args) {
+      if (this.keepAliveTimeout < 60_000 || !require('node:fs').existsSync(${JSON.stringify(fault)})) return listen.apply(this, args);
+      process.nextTick(() => this.emit('error', Object.assign(new Error(), { code: 'EMFILE' })));
+      return this;
+    };`,
+  );
+  sandbox.env.NODE_OPTIONS = `--require ${JSON.stringify(preload)}`;
+  const { page } = await launchBrowser(sandbox);
+  const { sidebar, log, send, button } = partsOf(page);
+  await button('Start without one').click();
+  await page.getByRole('alert').getByText('EMFILE').waitFor();
+  await sidebar.getByText('Proxy failed').waitFor();
+
+  rmSync(fault);
+  await button('Retry').click();
+  await sidebar.getByText('Ready').waitFor();
+  await send('Go.');
+  await log.getByText('Done.').waitFor();
+  expect(await page.getByRole('alert').count()).toBe(0);
 });
