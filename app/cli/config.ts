@@ -4,7 +4,6 @@ import type { Api } from '../../main/contract/api.ts';
 import { isObject } from '../../main/contract/objects.ts';
 import { Refusal } from '../../main/contract/refusal.ts';
 import { withEngine } from './engine.ts';
-import { addModelCommands } from './models.ts';
 import { note, print, printJson } from './output.ts';
 
 export const ASK_DOCTOR = '"roundtable doctor" says why.';
@@ -80,7 +79,6 @@ function write(key: string, value: unknown) {
 }
 
 export function addConfigCommands(program: Command): void {
-  addModelCommands(program);
   const config = program.command('config').description('read and change config.json');
   config
     .command('get')

@@ -4,6 +4,7 @@ import type { Grant } from '../../main/contract/journal.ts';
 import { Refusal } from '../../main/contract/refusal.ts';
 import type { ExchangeView, RoomView } from '../../main/contract/rooms.ts';
 import { budgetsOf } from './arguments.ts';
+import { readConfig } from './config.ts';
 import { withEngine } from './engine.ts';
 import { note } from './output.ts';
 import { jsonReporter, type Reporter, textReporter } from './reporters.ts';
@@ -22,8 +23,7 @@ async function prepare(api: Api, options: RunOptions, message: string | null) {
     note(`This is the scripted demo: Codex, the proxy and the tools are real, and the models are a script.`);
     return { room: demo.room, text: message ?? demo.message };
   }
-  const { problem } = await api.call('settings.get', {});
-  if (problem) throw new Refusal(problem);
+  await readConfig(api);
   const known = await findRoom(api, options);
   if (message === null && !known) {
     throw new Refusal('There is no message, and no room to continue. Give a message, or "-" to read one from a pipe.');

@@ -8,8 +8,9 @@ import { note, print } from './output.ts';
 
 /** What a server's operator should know of its settings. */
 export async function noteWarnings(api: Api): Promise<void> {
-  const [{ problem }, { warnings }] = await Promise.all([api.call('settings.get', {}), api.call('delegation.get', {})]);
-  for (const warning of problem ? [problem, ...warnings] : warnings) note(`Warning: ${warning}`);
+  const [settings, delegation] = await Promise.all([api.call('settings.get', {}), api.call('delegation.get', {})]);
+  const warnings = [settings.problem, ...settings.warnings, ...delegation.warnings];
+  for (const warning of warnings) if (warning) note(`Warning: ${warning}`);
 }
 
 export function addProxyCommand(program: Command): void {

@@ -1,6 +1,6 @@
 import { AgentDraft, sameName } from '../../main/contract/agent.ts';
 import type { Api } from '../../main/contract/api.ts';
-import { describeIssues, Refusal } from '../../main/contract/refusal.ts';
+import { describeIssues, Refusal, tryParse } from '../../main/contract/refusal.ts';
 import type { RoomSummary, RoomView } from '../../main/contract/rooms.ts';
 import { requireFolder } from '../../main/workspace/folder.ts';
 import type { RunOptions } from './run.ts';
@@ -42,7 +42,7 @@ export async function seatRoom(api: Api, known: RoomSummary | undefined, options
   const twice = specs.find((spec) => specOf(spec.name) !== spec);
   if (twice) throw new Refusal(`Two seats are named "${twice.name}". Give each --seat a name of its own.`);
   for (const spec of specs) {
-    const { error } = AgentDraft.safeParse(spec);
+    const { error } = tryParse(AgentDraft, spec);
     if (error) throw new Refusal(`--seat ${spec.name}: ${describeIssues(error)}.`);
   }
 
