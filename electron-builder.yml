@@ -11,7 +11,7 @@ files:
   # 52 MB for Codex's voice mode, which nothing here starts.
   - "!**/node_modules/@openai/codex-*/vendor/*/codex-resources/voice"
   # Electron needs glibc, so it never loads this SQLite.
-  - "!**/node_modules/@libsql/*-musl"
+  - "!**/node_modules/@libsql/*-musl/**"
   - "!**/*.map"
 electronLanguages: [en, en-US]
 
@@ -63,7 +63,24 @@ appImage:
   # By default its menu entry would turn off Chromium's sandbox.
   executableArgs: []
 
+deb:
+  packageCategory: devel
+  synopsis: Work with a team of AI agents
+  # The default list lacks ALSA and GBM, without which Electron does not load. The last four are for links,
+  # notifications, the keychain, and asking with dbus-send whether there is a tray.
+  depends:
+    - libgtk-3-0t64 | libgtk-3-0
+    - libasound2t64 | libasound2
+    - libgbm1
+    - libnss3
+    - libudev1
+    - xdg-utils
+    - libnotify4
+    - libsecret-1-0
+    - dbus-bin | dbus
+  recommends: []
+
 extraMetadata:
   desktopName: roundtable.desktop
-  # A deb must name a home page, and the project has none. This is a reserved name that leads nowhere.
-  homepage: https://roundtable.invalid
+  # electron-builder makes no deb without this key, and the project has no home page.
+  homepage: ""

@@ -60,7 +60,7 @@ test('it opens its window, and runs no other code, whatever the environment and 
   expect(output()).not.toContain('Debugger listening');
 });
 
-test("it carries Codex's programs but not its voice", () => {
+test("it carries Codex's programs, but neither its voice nor a second SQLite", () => {
   const files = readdirSync(installed, { recursive: true, encoding: 'utf8' });
   const manifest = files.find((path) => path.endsWith('codex-package.json'));
   const vendor = join(installed, dirname(manifest));
@@ -68,5 +68,5 @@ test("it carries Codex's programs but not its voice", () => {
     expect(mustRun(join(vendor, program), ['--version'], {})).not.toBe('');
   }
   expect(existsSync(join(vendor, 'bin/codex-code-mode-host'))).toBe(true);
-  expect(files.filter((path) => path.includes('voice'))).toEqual([]);
+  expect(files.filter((path) => /voice|@libsql.*musl/.test(path))).toEqual([]);
 });
