@@ -136,7 +136,7 @@ class ImportPlan {
     const value = key === 'subagentModels' ? upgraded : config[key];
     const ours = this.settings.config[key];
     if (ours !== undefined && !isDeepStrictEqual(ours, value)) throw new Refusal(ALREADY_SET);
-    if (key === 'defaultProvider' && !this.has(String(value))) throw new Refusal('That provider was not taken');
+    if (key === 'defaultProvider' && !this.has(String(value))) throw new Refusal(`No provider "${value}" was taken`);
     this.rest[key] = value;
     if (!isDeepStrictEqual(value, config[key])) this.taken.push("opencodex's one-time upgrade of the roster");
   }
