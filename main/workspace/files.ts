@@ -5,7 +5,7 @@ import { messageOf, Refusal } from '../contract/refusal.ts';
 import { hashOf } from '../store/hash.ts';
 import { type Fence, isInGit, type Place } from './fence.ts';
 import { FILE_BYTES, firstThatFit, MIB, TRACE_BYTES } from './limits.ts';
-import { statOf } from './paths.ts';
+import { onDisk, statOf } from './paths.ts';
 import { decode } from './text.ts';
 import type { ToolContext, ToolResult } from './tool.ts';
 import type { Author, Checkpoints } from './undo/checkpoints.ts';
@@ -48,7 +48,7 @@ export class Files {
     if (stats.size > FILE_BYTES) {
       throw new Refusal(`${path} is over the limit of ${FILE_BYTES / MIB} MiB. Use search or a command on it.`);
     }
-    return readFileSync(absolute);
+    return onDisk(() => readFileSync(absolute));
   }
 
   require(place: Place): Buffer {

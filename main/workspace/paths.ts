@@ -9,10 +9,20 @@ export const slashed = (root: string, path: string): string => relative(root, pa
 
 export const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException).code;
 
+/** Electron passes an `.asar` file off as a folder, for the sake of its own code. In a project it is a file like any. */
+export function onDisk<Result>(work: () => Result): Result {
+  Object.assign(process, { noAsar: true });
+  try {
+    return work();
+  } finally {
+    Object.assign(process, { noAsar: false });
+  }
+}
+
 /** Undefined where nothing can be seen at the path, whatever the cause. */
 export function statOf(path: string): Stats | undefined {
   try {
-    return lstatSync(path, { throwIfNoEntry: false });
+    return onDisk(() => lstatSync(path, { throwIfNoEntry: false }));
   } catch {
     return undefined;
   }
@@ -21,7 +31,7 @@ export function statOf(path: string): Stats | undefined {
 /** Where a path leads, also when its end does not exist yet or is a dangling link. */
 export function realPath(path: string): string {
   try {
-    return realpathSync.native(path);
+    return onDisk(() => realpathSync.native(path));
   } catch (error) {
     if (codeOf(error) === 'ELOOP' || dirname(path) === path) throw error;
     const folder = realPath(dirname(path));

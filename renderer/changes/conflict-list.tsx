@@ -13,12 +13,13 @@ interface ConflictListProps {
   conflicts: Restoration['conflicts'];
   ticked: ReadonlySet<string>;
   onTick(paths: string[], on: boolean): void;
+  toDelete: ReadonlySet<string>;
   /** Why they stay. */
   children: ReactNode;
 }
 
 /** Files that stay as they are unless the person ticks them. */
-export function ConflictList({ label, conflicts, ticked, onTick, children }: ConflictListProps) {
+export function ConflictList({ label, conflicts, ticked, onTick, toDelete, children }: ConflictListProps) {
   if (conflicts.length === 0) return null;
   const tickable = conflicts.filter(({ conflict }) => canOverwrite(conflict)).map(({ path }) => path);
   const row = (key: string, paths: string[], text: ReactNode) => (
@@ -46,6 +47,7 @@ export function ConflictList({ label, conflicts, ticked, onTick, children }: Con
             <span>
               <code>{path}</code>{' '}
               {conflict !== 'unsure' && <span className="secondary">{CONFLICT_REASONS[conflict]}</span>}
+              {ticked.has(path) && toDelete.has(path) && <span className="muted"> (will be deleted)</span>}
             </span>,
           ),
         )}

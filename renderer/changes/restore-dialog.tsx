@@ -66,6 +66,7 @@ export function RestoreDialog({ direction, room, exchange, path, onClose }: Rest
               conflicts={conflicts.filter(({ conflict }) => conflict === 'unsure')}
               ticked={ticked}
               onTick={tick}
+              toDelete={toDelete}
             >
               Changed while a command ran. An edit of yours at that time would look like the command's, so tick what to
               undo.
@@ -75,6 +76,7 @@ export function RestoreDialog({ direction, room, exchange, path, onClose }: Rest
               conflicts={conflicts.filter(({ conflict }) => conflict !== 'unsure')}
               ticked={ticked}
               onTick={tick}
+              toDelete={toDelete}
             >
               Left as it is, unless you tick to overwrite:
             </ConflictList>

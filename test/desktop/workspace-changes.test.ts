@@ -98,11 +98,11 @@ test('the person reviews an exchange by keyboard, undoes it around their own edi
 
 test('what a script changed is undone once the person says that it is not theirs', async () => {
   const lead = inTurn(calls('bash', { command: 'sh make.sh; echo 1 > named' }), { text: 'Made.' });
-  const files = { 'make.sh': 'echo 1 > a; echo 1 > b' };
-  const { sandbox, page, dialog, button } = await openRoom(
-    { lead },
-    { files, prepare: ({ room }) => room.ask('Make') },
-  );
+  // Electron's own `fs` would not see this one as a file.
+  const files = { 'make.sh': 'echo 1 > a; rm app.asar', 'app.asar': 'packed' };
+  const { sandbox, page, dialog, button, send } = await openRoom({ lead }, { files });
+  const before = treeOf(sandbox.workspace);
+  await send('Make it');
   await button('Review').click();
   await expect.poll(() => page.getByText('May be yours').count()).toBe(2);
   await button('Undo exchange').click();
@@ -111,5 +111,5 @@ test('what a script changed is undone once the person says that it is not theirs
   expect(await faultsOf(page)).toEqual([]);
   await button('Undo 3 files').click();
   await button('Redo exchange').waitFor();
-  expect(Object.keys(treeOf(sandbox.workspace))).toEqual(['make.sh']);
+  expect(treeOf(sandbox.workspace)).toEqual(before);
 });

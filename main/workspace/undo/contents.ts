@@ -12,7 +12,7 @@ import { dirname, join, sep } from 'node:path';
 import { Refusal } from '../../contract/refusal.ts';
 import { hashOf } from '../../store/hash.ts';
 import { FILE_BYTES } from '../limits.ts';
-import { realPath, statOf } from '../paths.ts';
+import { onDisk, realPath, statOf } from '../paths.ts';
 import type { Pace } from './pace.ts';
 
 /** What is at a path, as text that is equal where the content is: `kind mode size content`. Null for nothing. */
@@ -119,7 +119,7 @@ export class Contents {
 
 function readIfAllowed(path: string): Buffer | undefined {
   try {
-    return readFileSync(path);
+    return onDisk(() => readFileSync(path));
   } catch {
     return undefined;
   }

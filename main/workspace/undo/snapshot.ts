@@ -8,7 +8,7 @@ import { FolderWatch, type Stirrings } from './folder-watch.ts';
 import { IgnoreRules } from './ignore-rules.ts';
 import { Pace } from './pace.ts';
 import type { Entry, SnapshotStore } from './snapshot-store.ts';
-import { stampOf, stampsOf, trustedStamp } from './stamps.ts';
+import { Stamper, stampOf, trustedStamp } from './stamps.ts';
 
 export interface SnapshotLimits {
   entries: number;
@@ -60,6 +60,7 @@ export class Snapshot {
   /** Paths that are covered, though ignored, because a file tool wrote them. */
   readonly #followed = new Set<string>();
   readonly #watch = new FolderWatch();
+  readonly #stamper = new Stamper();
   #around: IgnoreRules | undefined;
 
   constructor(options: SnapshotOptions) {
@@ -115,6 +116,7 @@ export class Snapshot {
 
   close(): void {
     this.#watch.close();
+    this.#stamper.close();
   }
 
   async #visit(folder: string, outer: IgnoreRules, unveiled: boolean, scan: Scan, outerChanged = false): Promise<void> {
@@ -152,7 +154,7 @@ export class Snapshot {
 
   /** The listed paths that may differ from their entry. */
   async #suspects({ listed, pace }: Scan): Promise<string[]> {
-    const stamps = await stampsOf(listed, pace);
+    const stamps = await this.#stamper.stampsOf(listed, pace);
     const suspects: string[] = [];
     let [index, bytes] = [0, 0];
     await pace.each(listed, (path) => {

@@ -22,21 +22,30 @@ export const stampOf = (stats: Stats | undefined): number =>
 export const trustedStamp = (stats: Stats | undefined): number =>
   stats && Date.now() - stats.ctimeMs > TICK_MS ? stampOf(stats) : 0;
 
-export async function stampsOf(paths: string[], pace: Pace): Promise<number[]> {
-  const threads = Math.min(Math.floor(paths.length / PATHS_PER_THREAD), availableParallelism(), MAX_THREADS);
-  if (threads === 0) {
-    const stamps: number[] = [];
-    await pace.each(paths, (path) => stamps.push(stampOf(statOf(path))));
-    return stamps;
-  }
-  const share = Math.ceil(paths.length / threads);
-  const shares = Array.from({ length: threads }, (_, n) => stampsFromThread(paths.slice(n * share, (n + 1) * share)));
-  return ([] as number[]).concat(...(await Promise.all(shares)));
-}
+/** Takes the stamps of many paths at once, on other threads where that pays. One call at a time. */
+export class Stamper {
+  readonly #threads: Worker[] = [];
 
-/** The thread ends by itself once it has answered. */
-async function stampsFromThread(paths: string[]): Promise<number[]> {
-  const options = { workerData: paths.join('\0'), env: {}, execArgv: [] };
-  const [facts] = await once(new Worker(new URL('./stamps-worker.js', import.meta.url), options), 'message');
-  return paths.map((_, n) => mix(facts[4 * n], facts[4 * n + 1], facts[4 * n + 2], facts[4 * n + 3]));
+  async stampsOf(paths: string[], pace: Pace): Promise<number[]> {
+    const stamps: number[] = [];
+    const count = Math.min(Math.floor(paths.length / PATHS_PER_THREAD), availableParallelism(), MAX_THREADS);
+    if (count === 0) {
+      await pace.each(paths, (path) => stamps.push(stampOf(statOf(path))));
+      return stamps;
+    }
+    const share = Math.ceil(paths.length / count);
+    const shares = Array.from({ length: count }, (_, n) => this.#ask(n, paths.slice(n * share, (n + 1) * share)));
+    return stamps.concat(...(await Promise.all(shares)));
+  }
+
+  close(): void {
+    for (const thread of this.#threads.splice(0)) void thread.terminate();
+  }
+
+  async #ask(index: number, paths: string[]): Promise<number[]> {
+    this.#threads[index] ??= new Worker(new URL('./stamps-worker.js', import.meta.url), { env: {}, execArgv: [] });
+    this.#threads[index].postMessage(paths.join('\0'));
+    const [facts] = await once(this.#threads[index], 'message');
+    return paths.map((_, n) => mix(facts[4 * n], facts[4 * n + 1], facts[4 * n + 2], facts[4 * n + 3]));
+  }
 }

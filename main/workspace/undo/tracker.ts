@@ -22,6 +22,8 @@ export class Tracker {
   readonly #options: TrackerOptions;
   readonly #idle: NodeJS.Timeout;
   #queue: Promise<void> = Promise.resolve();
+  /** Checkpoints that have not ended. A first copy can outlast the idle time. */
+  #waiting = 0;
   #loaded = false;
   /** Why the last scan failed. What the next one finds may then be anyone's. */
   #failure: unknown;
@@ -31,15 +33,17 @@ export class Tracker {
   constructor(options: TrackerOptions) {
     this.#options = options;
     this.snapshot = this.#freshSnapshot();
-    this.#idle = setInterval(() => this.writers.size === 0 && options.onIdle(), IDLE_MS).unref();
+    this.#idle = setInterval(() => this.writers.size + this.#waiting === 0 && options.onIdle(), IDLE_MS).unref();
   }
 
   /** Records what has changed so far, then lets `update` change the writers. It never rejects. */
   checkpoint(update: () => void, opening?: Writer): Promise<void> {
     this.#idle.refresh();
+    this.#waiting++;
     this.#queue = this.#queue.then(async () => {
       const earlier = [...this.writers];
       const gap = await this.#scan(opening);
+      this.#waiting--;
       update();
       try {
         if (gap) for (const writer of new Set([...earlier, ...this.writers])) this.#options.onGap(writer, gap);

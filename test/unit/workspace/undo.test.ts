@@ -5,7 +5,7 @@ import { invocationsOf } from '../../../main/workspace/shell-syntax.ts';
 import { ChangeLog } from '../../../main/workspace/undo/change-log.ts';
 import { claimsOf } from '../../../main/workspace/undo/claims.ts';
 import { Pace } from '../../../main/workspace/undo/pace.ts';
-import { stampsOf } from '../../../main/workspace/undo/stamps.ts';
+import { Stamper } from '../../../main/workspace/undo/stamps.ts';
 import { cleanUp, makeSandbox } from '../../support/sandbox.ts';
 
 const FILES = ['a', 'a b', '.hidden', 'src/a', 'src/b.ts', 'src/deep/c.ts'];
@@ -42,10 +42,12 @@ test.each(['"', "'", '\\', '<<a\n', '"\\', 'a*'])('the longest command line, mad
 test('threads give the stamps that the engine would', async () => {
   const root = project();
   const paths = [...FILES, 'missing'].map((name) => join(root, name));
-  const stamps = await stampsOf(paths, new Pace());
+  const stamper = new Stamper();
+  cleanUp(() => stamper.close());
+  const stamps = await stamper.stampsOf(paths, new Pace());
   expect(new Set(stamps).size).toBe(paths.length);
   const often = (items) => Array(3_001).fill(items).flat();
-  expect(await stampsOf(often(paths), new Pace())).toEqual(often(stamps));
+  expect(await stamper.stampsOf(often(paths), new Pace())).toEqual(often(stamps));
 });
 
 test('a sweep of the log misses no change that is saved while it rests', () => {
