@@ -10,6 +10,8 @@ const INTERNAL_ERROR = -32603;
 const STDERR_KEPT = 2_000;
 const START_DEADLINE_MS = 30_000;
 const EXIT_DEADLINE_MS = 2_000;
+/** A process group of its own keeps a terminal's Ctrl-C from ending Codex before we have stopped its turns. */
+const OWN_GROUP = process.platform !== 'win32';
 
 /** Codex's "no" to one request. The process lives on. */
 export class RpcError extends Error {
@@ -95,8 +97,7 @@ export class AppServer {
   }
 
   private constructor({ command, args, cwd, env }: Launch) {
-    // Its own process group keeps a terminal's Ctrl-C from ending it before we have stopped its turns.
-    const child = spawn(command, args, { cwd, env, windowsHide: true, detached: process.platform !== 'win32' });
+    const child = spawn(command, args, { cwd, env, windowsHide: true, detached: OWN_GROUP });
     this.#child = child;
     child.stdout.setEncoding('utf8').on(
       'data',
@@ -156,9 +157,19 @@ export class AppServer {
   async close(reason = 'Codex was shut down.'): Promise<void> {
     this.#closeReason ??= reason;
     this.#child.stdin.end();
-    const deadline = setTimeout(() => this.#child.kill('SIGKILL'), EXIT_DEADLINE_MS);
+    const deadline = setTimeout(() => this.#kill(), EXIT_DEADLINE_MS);
     await this.#ended;
     clearTimeout(deadline);
+  }
+
+  /** The whole group: a version manager's shim would leave Codex behind, holding the streams open. */
+  #kill(): void {
+    const { pid } = this.#child;
+    try {
+      if (pid) process.kill(OWN_GROUP ? -pid : pid, 'SIGKILL');
+    } catch {
+      // It has just ended.
+    }
   }
 
   #send(frame: object): void {

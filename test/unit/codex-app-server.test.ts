@@ -53,6 +53,14 @@ test('a process that outstays its input is killed', async () => {
   expect(() => process.kill(server.pid, 0)).toThrow();
 });
 
+test.skipIf(process.platform === 'win32')('so is one behind a shim, which holds its streams', async () => {
+  const behind = `require('child_process').spawn('sleep', ['30'], { stdio: 'inherit' })`;
+  const server = await standIn('', behind);
+  const ended = new Promise((resolve) => server.onExit(resolve));
+  await server.close('Closed.');
+  expect(await ended).toBe('Closed.');
+});
+
 test('a program that is not there is named', async () => {
   await expect(AppServer.start({ command: '/no/codex', args: [], cwd: '.', env: {} })).rejects.toThrow(
     /could not start.*\/no\/codex/,
