@@ -16,9 +16,11 @@ export function SavedField({ label, value, save, ...rest }: Props) {
   if (state && state.over !== value) setState(undefined);
 
   async function commit() {
-    if (!state || state.error) return;
+    if (!state) return;
     if (state.text.trim() === value) return setState(undefined);
-    await save(state.text.trim()).catch((error) => setState({ ...state, error: messageOf(error) }));
+    // A refusal may take a while, and must not undo what was typed meanwhile.
+    const refuse = (error: unknown) => setState((now) => (now === state ? { ...now, error: messageOf(error) } : now));
+    await save(state.text.trim()).catch(refuse);
   }
 
   return (
@@ -29,7 +31,7 @@ export function SavedField({ label, value, save, ...rest }: Props) {
         aria-invalid={state?.error !== undefined}
         value={state?.text ?? value}
         onChange={(event) => setState({ over: value, text: event.target.value })}
-        onBlur={commit}
+        onBlur={() => state?.error ?? commit()}
         onKeyDown={(event) => {
           if (event.key === 'Enter' && !event.nativeEvent.isComposing) void commit();
           if (event.key !== 'Escape' || !state) return;
