@@ -36,6 +36,13 @@ function settingsFirst(args: string[]): string[] {
   return [...args.filter((_, index) => places.includes(index)), ...args.filter((_, index) => !places.includes(index))];
 }
 
+/** The folder and the profile that these arguments give Codex. */
+function runOf(args: string[]): { cwd: string; profile?: string } {
+  const options = { cd: { type: 'string', short: 'C' }, profile: { type: 'string', short: 'p' } } as const;
+  const { cd, profile } = parseArgs({ args, options, strict: false }).values;
+  return { cwd: resolve(typeof cd === 'string' ? cd : '.'), ...(typeof profile === 'string' && { profile }) };
+}
+
 async function runInTerminal({ path, args, env }: OwnLaunch, own: string[]): Promise<number> {
   const child = spawn(path, [...args, ...settingsFirst(own)], { stdio: 'inherit', env: { ...process.env, ...env } });
   // The terminal gives Codex its own Ctrl-C, which may only stop a turn. The proxy must outlast that.
@@ -67,7 +74,7 @@ export function addCodexCommands(program: Command): void {
     .passThroughOptions()
     .action((args: string[]) =>
       withEngine(async (api) => {
-        const launch = await api.call('codex.launch', shell());
+        const launch = await api.call('codex.launch', { ...shell(), ...runOf(args) });
         launch.notes.forEach(note);
         process.exitCode = await runInTerminal(launch, args);
       }),

@@ -1,10 +1,13 @@
 import { existsSync, readdirSync, readFileSync, statfsSync } from 'node:fs';
 import { join } from 'node:path';
 import { dependencies } from '../../package.json';
+import type { Api } from '../contract/api.ts';
 import type { Account, Check } from '../contract/codex.ts';
+import { describeBinary } from '../contract/codex-report.ts';
 import { plural } from '../contract/format.ts';
 import { messageOf } from '../contract/refusal.ts';
 import type { Settings } from '../settings/settings.ts';
+import type { Workspaces } from '../workspace/workspaces.ts';
 import { seatCatalog } from './catalog.ts';
 import type { Codex } from './codex.ts';
 import type { OwnCodex } from './own-codex.ts';
@@ -17,16 +20,38 @@ const PINNED = dependencies['@openai/codex'];
 const LOW_DISK_BYTES = 500e6;
 
 /** A check's words when all is well, and its warnings. It fails by throwing. */
-type Finding = { detail: string; warnings?: string[] };
-type Examination = () => Finding | Promise<Finding>;
+type Finding = { detail?: string; warnings?: string[] };
 
-/** Runs every check at once, and reports them in the order given. */
-export function examine(examinations: Record<string, Examination>): Promise<Check[]> {
+interface Parts extends Place {
+  api: Api;
+  settings: Settings;
+  codex: Codex;
+  workspaces: Workspaces;
+}
+
+/** For a check that rests on a broken config.json, whose fault is told once, under Settings. */
+const UNCHECKED = { warnings: ['Not checked until config.json is put right.'] };
+
+/** Runs every check at once. `shell` says which Codex is the person's own. */
+export function diagnose(parts: Parts, own: OwnCodex, shell: Place): Promise<Check[]> {
+  const { home, api, settings, workspaces } = parts;
+  settings.refresh();
+  const checks: Record<string, () => Finding | Promise<Finding>> = {
+    'Data folder': () => checkDataFolder(home),
+    Settings: () => checkSettings(settings),
+    Models: () => (settings.problem ? UNCHECKED : checkModels(settings)),
+    'Sign-in': async () => checkSignIn(await api.call('codex.account', {})),
+    'Codex for seats': () => checkSeatCodex(parts),
+    Sandbox: async () => checkSandbox(await (await workspaces.sandbox()).kind()),
+    'Your own Codex': () => checkOwnCodex(shell, own, settings),
+    Delegation: () => (settings.problem ? UNCHECKED : checkDelegation(parts)),
+  };
   return Promise.all(
-    Object.entries(examinations).map(async ([name, run]): Promise<Check> => {
+    Object.entries(checks).map(async ([name, run]): Promise<Check> => {
       try {
         const { detail, warnings = [] } = await run();
-        return { name, status: warnings.length > 0 ? 'warning' : 'ok', detail: [detail, ...warnings].join('\n') };
+        const status = warnings.length > 0 ? 'warning' : 'ok';
+        return { name, status, detail: [detail ?? [], warnings].flat().join('\n') };
       } catch (error) {
         return { name, status: 'failed', detail: messageOf(error) };
       }
@@ -34,19 +59,19 @@ export function examine(examinations: Record<string, Examination>): Promise<Chec
   );
 }
 
-export function checkDataFolder(home: string): Finding {
+function checkDataFolder(home: string): Finding {
   const { bavail, bsize } = statfsSync(home);
   const low = bavail * bsize < LOW_DISK_BYTES;
   return { detail: home, warnings: low ? ['Its disk is nearly full. Rooms stop when they cannot save.'] : [] };
 }
 
-export function checkSettings(settings: Settings): Finding {
-  settings.refresh();
+function checkSettings(settings: Settings): Finding {
   if (settings.problem) throw new Error(settings.problem);
-  return { detail: existsSync(settings.path) ? settings.path : 'No config.json yet, so the defaults apply.' };
+  const detail = existsSync(settings.path) ? settings.path : 'No config.json yet, so the defaults apply.';
+  return { detail, warnings: settings.warnings };
 }
 
-export function checkModels(settings: Settings): Finding {
+function checkModels(settings: Settings): Finding {
   const warnings = [...settings.directory.sources.values()].flatMap(({ id, origin, provider, problem }) =>
     problem && origin === 'config' && !provider.disabled ? `Provider "${id}": ${problem}` : [],
   );
@@ -58,15 +83,16 @@ export function checkModels(settings: Settings): Finding {
   }
 }
 
-export function checkSignIn({ kind, detail }: Account): Finding {
+function checkSignIn({ kind, detail }: Account): Finding {
   const unshared = kind === 'keyring' || kind === 'unlinkable';
   return unshared ? { detail: 'Seats have no sign-in.', warnings: [detail] } : { detail };
 }
 
 /** Starts the seats' Codex, which proves that it takes the seal and the catalog. */
-export async function checkSeatCodex(place: Place, settings: Settings, codex: Codex): Promise<Finding> {
+async function checkSeatCodex(place: Parts): Promise<Finding> {
+  const { settings, codex } = place;
   const binary = await probe(place, seatBinary(place.env, settings.config.codexPath));
-  const detail = `${binary.version} (${binary.source}) at ${binary.path}`;
+  const detail = describeBinary(binary);
   const { codexHome } = paths(place);
   const warnings = [
     ...(binary.version === PINNED ? [] : [`Seats are tested only on Codex ${PINNED}.`]),
@@ -85,7 +111,7 @@ export async function checkSeatCodex(place: Place, settings: Settings, codex: Co
   }
 }
 
-export function checkSandbox(kind: string | undefined): Finding {
+function checkSandbox(kind: string | undefined): Finding {
   if (kind) return { detail: `Commands run in ${kind === 'codex' ? "Codex's sandbox" : kind}.` };
   const fix = process.platform === 'linux' ? ' Install bubblewrap, or allow unprivileged user namespaces.' : '';
   return { detail: 'None works on this system.', warnings: [`Commands run unconfined, once you approve.${fix}`] };
@@ -98,10 +124,10 @@ function rolesThatCodexSkips(folder: string): string[] {
     .map((file) => `Codex skips ${file} over its model_fallback line. Move that to subagentModelFallbackByModel.`);
 }
 
-export async function checkOwnCodex(place: Place, own: OwnCodex): Promise<Finding> {
+async function checkOwnCodex(place: Place, own: OwnCodex, settings: Settings): Promise<Finding> {
   const { ownHome, ownConfig } = paths(place);
   const connection = own.connection();
-  if (!connection.connected && own.recovery?.ok === false) throw new Error(own.recovery.text);
+  if (own.recovery?.ok === false) throw new Error(own.recovery.text);
   const { table, marked } = readOwnConfig(ownConfig);
   if (table.model_provider === PROVIDER) {
     throw new Error(`${ownConfig} points at Roundtable in lines that lost their mark. Remove those that name it.`);
@@ -109,12 +135,26 @@ export async function checkOwnCodex(place: Place, own: OwnCodex): Promise<Findin
   if (marked && !connection.connected) {
     throw new Error(`${ownConfig} was connected from another data folder. \`roundtable disconnect\` undoes that.`);
   }
+  const state =
+    own.recovery?.text ?? (connection.connected ? `Connected through ${connection.file}.` : 'Not connected.');
+  if (settings.problem) return { detail: state, ...UNCHECKED };
   const { binary, notes } = await own.catalog(place);
-  const state = connection.connected
-    ? `Connected through ${connection.file}.`
-    : (own.recovery?.text ?? 'Not connected.');
+  // Codex's picker saves its choice, which outlasts the connection.
+  const routed = settings.models().some(({ id }) => id === table.model && id.includes('/'));
+  const stranded = routed && !connection.connected && table.model_provider === undefined;
   return {
-    detail: `${binary.version} (${binary.source}) at ${binary.path}\n${state}`,
-    warnings: [...new Set([...notes, ...connection.notes]), ...rolesThatCodexSkips(join(ownHome, 'agents'))],
+    detail: `${describeBinary(binary)}\n${state}`,
+    warnings: [
+      ...new Set([...notes, ...connection.notes]),
+      ...(stranded
+        ? [`${ownConfig} sets model to ${table.model}, which a plain \`codex\` gets only while connected.`]
+        : []),
+      ...rolesThatCodexSkips(join(ownHome, 'agents')),
+    ],
   };
+}
+
+async function checkDelegation({ api, settings }: Parts): Promise<Finding> {
+  const { warnings } = await api.call('delegation.get', {});
+  return { detail: `Surface: ${settings.config.multiAgentMode ?? 'default'}.`, warnings };
 }

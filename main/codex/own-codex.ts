@@ -8,7 +8,7 @@ import type { Settings } from '../settings/settings.ts';
 import { ownCatalog } from './catalog.ts';
 import type { Clamped } from './clamp.ts';
 import { loopbackBypass } from './environment.ts';
-import { applyEdits, type Keys, readOwnConfig, undoEdits, yieldToOwn } from './own-config.ts';
+import { applyEdits, type Keys, namesModel, type Run, undoEdits, yieldToOwn } from './own-config.ts';
 import { type Place, paths } from './paths.ts';
 import { type Choice, digest, ownBinary, type Probe, probe, runCodex } from './probe.ts';
 import { inTurn } from './queue.ts';
@@ -23,6 +23,9 @@ const KEYRING_NOTE =
   "Roundtable cannot see a login in the keyring, so the proxy does not offer your ChatGPT plan's models. " +
   'Sign in from Settings to keep them.';
 
+const NO_LOGIN_NOTE =
+  "Your Codex has no ChatGPT login, and a sign-in from Settings serves only seats. For your plan's models, run `codex login`.";
+
 const asArguments = (keys: Keys) => Object.entries(keys).flatMap(([key, value]) => ['-c', `${key}=${inline(value)}`]);
 
 interface Options extends Place {
@@ -33,8 +36,8 @@ interface Options extends Place {
 
 /** The Codex that the person runs themselves, on routed models. A `place` says whose shell is asking. */
 export class OwnCodex {
-  /** What became of the edits that a crash left behind, if any were. */
-  readonly recovery: { ok: boolean; text: string } | undefined;
+  /** What became of the edits that a crash left behind, until the next connect or disconnect. */
+  recovery: { ok: boolean; text: string } | undefined;
   readonly #options: Options;
   readonly #inTurn = inTurn();
   readonly #stopListening: () => void;
@@ -65,11 +68,11 @@ export class OwnCodex {
     return { binary, ...ownCatalog(binary, settings.config, settings.models()) };
   }
 
-  async launch(place: Place): Promise<OwnLaunch> {
+  async launch(place: Place, run: Run): Promise<OwnLaunch> {
     const { settings } = this.#options;
     const { path, keys, notes } = await this.#prepare(place, { env_http_headers: { [TOKEN_HEADER]: TOKEN_VARIABLE } });
-    const { table } = readOwnConfig(paths(place).ownConfig);
-    if (table.model === undefined && settings.models().length > 0) keys.model = settings.defaultModel();
+    // An argument beats every file of theirs.
+    if (!namesModel(place, run) && settings.models().length > 0) keys.model = settings.defaultModel();
     const env = { ...loopbackBypass(place.env), [TOKEN_VARIABLE]: this.#grant() };
     return { path, args: asArguments(keys), env, notes };
   }
@@ -109,6 +112,7 @@ export class OwnCodex {
   #settle(connected: Place | undefined, notes: string[]): Connection {
     this.#connected = connected;
     this.#notes = notes;
+    this.recovery = undefined;
     this.#options.onChange();
     return this.connection();
   }
@@ -129,7 +133,9 @@ export class OwnCodex {
     const wanted = yieldToOwn(paths(place).ownConfig, ownCodexKeys(settings.config, settings.models()));
     const { kind } = findOwnSignIn(place);
     const sendsSignIn = kind === 'chatgpt' || kind === 'keyring';
-    if (kind === 'keyring' && !settings.models().some(({ chatgpt }) => chatgpt)) notes.push(KEYRING_NOTE);
+    const offersPlan = settings.models().some(({ chatgpt }) => chatgpt);
+    if (kind === 'keyring' && !offersPlan) notes.push(KEYRING_NOTE);
+    if (!sendsSignIn && offersPlan) notes.push(NO_LOGIN_NOTE);
     const keys = {
       model_provider: PROVIDER,
       model_catalog_json: catalog,

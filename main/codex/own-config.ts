@@ -1,5 +1,5 @@
-import { accessSync, constants, existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { accessSync, constants, existsSync, mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { messageOf, Refusal } from '../contract/refusal.ts';
 import { type Place, paths } from './paths.ts';
@@ -8,13 +8,22 @@ import { addMarked, isTaken, parseToml, removeMarked, type TomlValue } from './t
 /** Dotted keys of Codex's config, with their values. */
 export type Keys = Record<string, TomlValue>;
 
+/** Where one run of Codex works, and its `--profile`. */
+export interface Run {
+  cwd?: string;
+  profile?: string;
+}
+
 /** What connection.json holds. */
 interface Edit {
   file: string;
   /** The file was not there before. */
   created: boolean;
+  /** Its permissions before it held a token. */
+  mode?: number;
 }
 
+const PRIVATE = 0o600;
 const SUBAGENT_DEFAULTS = ['agents.default_subagent_model', 'agents.default_subagent_reasoning_effort'];
 
 function readText(file: string): string {
@@ -39,6 +48,33 @@ export function readOwnConfig(file: string) {
   }
 }
 
+/** The folders whose `.codex` holds a project's settings: from `cwd` up to its repository's root, if it has one. */
+function projectFolders(cwd: string): string[] {
+  const folders: string[] = [];
+  for (let folder = cwd; folder !== folders.at(-1); folder = dirname(folder)) {
+    folders.push(folder);
+    if (existsSync(join(folder, '.git'))) return folders;
+  }
+  return [cwd];
+}
+
+/** Whether the person's config, the profile or the project chooses the model. A broken file is Codex's to report. */
+export function namesModel(place: Place, { cwd, profile }: Run): boolean {
+  const { ownHome, ownConfig } = paths(place);
+  const files = [
+    ownConfig,
+    ...(profile ? [join(ownHome, `${profile}.config.toml`)] : []),
+    ...(cwd ? projectFolders(cwd) : []).map((folder) => join(folder, '.codex', 'config.toml')),
+  ];
+  return files.some((file) => {
+    try {
+      return readOwnConfig(file).table.model !== undefined;
+    } catch {
+      return false;
+    }
+  });
+}
+
 /** Leaves out the keys that the person has set, since their own values win. */
 export function yieldToOwn(file: string, keys: Keys): { keys: Keys; notes: string[] } {
   const { table } = readOwnConfig(file);
@@ -52,13 +88,13 @@ export function yieldToOwn(file: string, keys: Keys): { keys: Keys; notes: strin
   };
 }
 
-function save(file: string, text: string): void {
+function save(file: string, text: string, mode: number | undefined): void {
   if (text === readText(file)) return;
   try {
     // A rename would get past a file that was made read-only on purpose.
     if (existsSync(file)) accessSync(file, constants.W_OK);
     mkdirSync(dirname(file), { recursive: true });
-    writeFileAtomic.sync(file, text);
+    writeFileAtomic.sync(file, text, { mode });
   } catch (error) {
     throw new Refusal(`Could not write ${file} (${messageOf(error)}). \`roundtable codex\` needs no edit to it.`);
   }
@@ -87,19 +123,21 @@ export function applyEdits(place: Place, keys: Keys): void {
   if (edit?.file !== file) {
     undoEdits(place);
     mkdirSync(dirname(connection), { recursive: true, mode: 0o700 });
-    writeFileAtomic.sync(connection, JSON.stringify({ file, created: !existsSync(file) } satisfies Edit));
+    const mode = statSync(file, { throwIfNoEntry: false })?.mode;
+    writeFileAtomic.sync(connection, JSON.stringify({ file, created: mode === undefined, mode } satisfies Edit));
   }
-  save(file, text);
+  // Our lines hold a token, with which any user of this machine could spend the person's keys.
+  save(file, text, PRIVATE);
 }
 
 /** Takes our lines out of the file that we last edited, else out of `otherwise`. Returns the file, if it changed. */
 export function undoEdits(place: Place, otherwise?: string): string | undefined {
-  const { file = otherwise, created = false } = lastEdit(place) ?? {};
+  const { file = otherwise, created = false, mode } = lastEdit(place) ?? {};
   if (!file) return undefined;
   const before = readText(file);
   const text = removeMarked(before);
   if (created && text === '') rmSync(file, { force: true });
-  else save(file, text);
+  else save(file, text, mode);
   rmSync(paths(place).connection, { force: true });
   return text === before ? undefined : file;
 }

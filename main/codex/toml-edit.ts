@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { parse } from 'smol-toml';
-import { digest } from './probe.ts';
+import { hashOf } from '../store/hash.ts';
 
 // Each setting of ours is one marked line that stands alone, with no table header of its own. So taking our lines out
 // restores the file exactly, and nothing that the person added near them changes its meaning.
@@ -43,7 +43,7 @@ export function inline(value: TomlValue): string {
 }
 
 /** Of what a line means, so that it survives a formatter but not an edit. */
-const checksum = (pair: string): string => digest(JSON.stringify(tryParse(pair) ?? null)).slice(0, 8);
+const checksum = (pair: string): string => hashOf(JSON.stringify(tryParse(pair) ?? null)).slice(0, 8);
 
 function linesOf(text: string): { bom: string; lines: string[] } {
   const bom = text.startsWith(BOM) ? BOM : '';

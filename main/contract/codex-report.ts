@@ -1,4 +1,6 @@
-import type { Check } from './codex.ts';
+import type { Check, CodexBinary } from './codex.ts';
+
+export const describeBinary = ({ version, source, path }: CodexBinary): string => `${version} (${source}) at ${path}`;
 
 /** The doctor's report as plain text in columns. */
 export function formatChecks(checks: Check[]): string {

@@ -87,7 +87,10 @@ export const codexCommands = {
   /** Points the person's own Codex at the proxy, until `codex.disconnect` or the engine's end. */
   'codex.connect': takes(shell).returns<Connection>(),
   'codex.disconnect': takes(shell).returns<Connection>(),
-  'codex.launch': takes(shell).returns<OwnLaunch>(),
+  /** `cwd` and `profile` are those of that run, since either may choose its model. */
+  'codex.launch': takes(
+    shell.extend({ cwd: z.string().optional(), profile: z.string().optional() }),
+  ).returns<OwnLaunch>(),
   /** The catalog as the person's own Codex, or the one at `path`, will get it. */
   'codex.catalog': takes(shell.extend({ path: z.string().optional() })).returns<{
     models: object[];

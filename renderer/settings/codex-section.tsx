@@ -1,4 +1,5 @@
 import { useState } from 'react';
+import { describeBinary } from '../../main/contract/codex-report.ts';
 import type { Config } from '../../main/contract/config.ts';
 import { messageOf } from '../../main/contract/refusal.ts';
 import { engine, useQuery } from '../engine.ts';
@@ -26,7 +27,7 @@ function Binary({ codexPath = '' }: Pick<Config, 'codexPath'>) {
         save={saveBinary}
       />
       <span className={`small ${error ? 'error' : 'muted'} ${styles.words}`}>
-        {error ?? (data && `Seats run on Codex ${data.version} (${data.source}) at ${data.path}`)}
+        {error ?? (data && `Seats run on Codex ${describeBinary(data)}`)}
       </span>
     </SettingRow>
   );

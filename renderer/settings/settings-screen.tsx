@@ -55,6 +55,11 @@ export function SettingsScreen() {
                 {view.problem}
               </Notice>
             )}
+            {view.warnings.map((warning) => (
+              <Notice key={warning} tone="attention" className={styles.problem}>
+                {warning}
+              </Notice>
+            ))}
             <GeneralSection {...view} />
             <SignInSection />
             <BudgetsSection budgets={view.config.budgets} />

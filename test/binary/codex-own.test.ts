@@ -1,12 +1,13 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { bundled } from '../../main/codex/binary.ts';
+import { applyEdits } from '../../main/codex/own-config.ts';
 import { parseToml } from '../../main/codex/toml-edit.ts';
-import { startChatgpt, writeOwn } from '../support/chatgpt.ts';
+import { codexLogin, startChatgpt, writeOwn } from '../support/chatgpt.ts';
 import { runCli, startCli } from '../support/cli.ts';
 import { startEngine } from '../support/engine.ts';
 import { startProvider } from '../support/provider.ts';
@@ -30,7 +31,7 @@ async function start(config = {}, ownConfig = OWN_CONFIG) {
   cleanUp(() => provider.close());
   const { env } = await startChatgpt();
   const sandbox = makeSandbox({
-    config: { ...config, providers: { p: provider.config } },
+    config: { ...config, providers: { p: { ...provider.config, models: ['m', 'other'] } } },
     env: { ...env, CODEX_CLI_PATH: bundled().codex },
   });
   const file = writeOwn(sandbox, 'config.toml', ownConfig);
@@ -55,6 +56,28 @@ test('`roundtable codex` runs on the default model, passes arguments and exit co
   ]);
   expect((await runCli(sandbox, ['codex', '--no-such-flag'])).code).toBe(2);
   expect(read()).toBe(OWN_CONFIG);
+});
+
+test("the model of a profile or a project is not overruled by Roundtable's default", async () => {
+  const { sandbox, provider } = await start();
+  const inner = join(sandbox.workspace, 'src');
+  const trust = `[projects.${JSON.stringify(sandbox.workspace)}]\ntrust_level = "trusted"`;
+  writeOwn(sandbox, 'config.toml', `${OWN_CONFIG}\n${trust}`);
+  writeOwn(sandbox, 'work.config.toml', 'model = "p/other"');
+  await runCli(sandbox, ['codex', ...EXEC, '-p', 'work', 'Hello.']);
+
+  execFileSync('git', ['init', '-q', sandbox.workspace]);
+  for (const folder of [inner, join(sandbox.workspace, '.codex')]) mkdirSync(folder);
+  writeFileSync(join(sandbox.workspace, '.codex/config.toml'), 'model = "p/other"');
+  await runCli(sandbox, ['codex', ...EXEC, '-C', inner, 'Hello.']);
+  expect(provider.requests.map(({ model }) => model)).toEqual(['other', 'other']);
+});
+
+test("a Codex with no login is told that the app's sign-in does not serve it", async () => {
+  const { sandbox } = await start();
+  mkdirSync(join(sandbox.home, 'codex'));
+  renameSync(codexLogin(sandbox, 'app').file, join(sandbox.home, 'codex/auth.json'));
+  expect((await startEngine(sandbox).call('codex.launch', {})).notes).toEqual([expect.stringContaining('codex login')]);
 });
 
 test('connect routes a plain Codex, and disconnect leaves a commented CRLF file byte for byte', async () => {
@@ -137,6 +160,33 @@ test('after a crash the doctor restores the file, and says so', async () => {
   expect(existsSync(join(sandbox.home, 'codex/connection.json'))).toBe(false);
 });
 
+test('edits that could not be undone at the start fail the doctor, until they are', async () => {
+  const { sandbox, file, read } = await start();
+  applyEdits(sandbox, { model_provider: 'roundtable' });
+  const connected = read();
+  writeFileSync(file, Buffer.of(0xff), { flag: 'a' });
+  const engine = startEngine(sandbox);
+  const check = async () => (await engine.call('codex.doctor', {})).find(({ name }) => name === 'Your own Codex');
+  expect(await check()).toMatchObject({ status: 'failed', detail: expect.stringContaining('proxy that has stopped') });
+  writeFileSync(file, connected);
+  await engine.call('codex.disconnect', {});
+  expect([(await check()).status, read()]).toEqual(['ok', OWN_CONFIG]);
+});
+
+test("the doctor names a routed model that Codex's picker left in config.toml", async () => {
+  const { sandbox } = await start({}, 'model = "p/other"');
+  expect((await runCli(sandbox, ['doctor'])).stdout).toMatch(
+    /^warning +Your own Codex.*p\/other.*only while connected/ms,
+  );
+});
+
+test('the doctor tells of a broken config.json once', async () => {
+  const { sandbox } = await start();
+  writeFileSync(sandbox.configFile, '{ "theme": ');
+  const { code, stdout } = await runCli(sandbox, ['doctor']);
+  expect([code, stdout.match(/cannot be used|^failed +\w+/gm)]).toEqual([1, ['failed   Settings', 'cannot be used']]);
+});
+
 test('the doctor names each fault and its fix, and fails', async () => {
   const { sandbox } = await start({ codexPath: '/no/codex' }, 'cli_auth_credentials_store = "keyring"');
   const checks = async () => {
@@ -154,11 +204,12 @@ test('the doctor names each fault and its fix, and fails', async () => {
 
   writeFileSync(
     sandbox.configFile,
-    '{"providers": {"p": {"adapter": "anthropic", "baseUrl": "http://127.0.0.1:1", "apiKey": "$UNSET"}}}',
+    '{"defaultTeam": "nobody", "providers": {"p": {"adapter": "anthropic", "baseUrl": "http://127.0.0.1:1", "apiKey": "$UNSET"}}}',
   );
   writeOwn(sandbox, 'agents/helper.toml', 'model_fallback = ["gpt-5.5"]');
   expect(await checks()).toMatchObject({
     code: 0,
+    Settings: expect.stringMatching(/^warning: .*nobody/s),
     Models: expect.stringMatching(/^warning: .*UNSET/s),
     'Your own Codex': expect.stringMatching(/^warning: .*helper\.toml.*subagentModelFallbackByModel/s),
   });

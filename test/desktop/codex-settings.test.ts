@@ -1,4 +1,5 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import axe from 'axe-core';
 import { expect, test } from 'vitest';
 import { bundled } from '../../main/codex/binary.ts';
@@ -8,7 +9,7 @@ import { makeSandbox } from '../support/sandbox.ts';
 
 async function openSettings() {
   const chatgpt = await startChatgpt();
-  const sandbox = makeSandbox({ config: {}, env: chatgpt.env });
+  const sandbox = makeSandbox({ config: { defaultTeam: 'nobody' }, env: chatgpt.env });
   const { app, page, errors } = await launchApp(sandbox);
   await app.evaluate(({ shell }) => {
     globalThis.opened = [];
@@ -33,6 +34,7 @@ async function openSettings() {
 
 test('each setting reaches config.json, and a wrong one is refused beside its field', async () => {
   const { sandbox, app, page, errors, opened, config, section, enter } = await openSettings();
+  await expect.poll(() => page.getByText(/defaultTeam/).count()).toBe(2);
   await enter('Cost', '2,5');
   await section('Budgets').getByText('Enter an amount above zero').waitFor();
   await enter('Cost', '$2.50');
@@ -41,12 +43,14 @@ test('each setting reaches config.json, and a wrong one is refused beside its fi
   await enter('Cost', '');
   await expect.poll(() => config().budgets).toEqual({ tokens: 1_000_000 });
 
-  await enter('Codex binary', '/no/codex');
+  const codexPath = join(sandbox.root, 'codex');
+  await enter('Codex binary', codexPath);
   await section('Codex').getByText('there is no such file').waitFor();
   expect(config().codexPath).toBeUndefined();
-  await enter('Codex binary', bundled().codex);
+  symlinkSync(bundled().codex, codexPath);
+  await page.keyboard.press('Enter');
   await section('Doctor').getByText('(codexPath)').first().waitFor();
-  expect(config().codexPath).toBe(bundled().codex);
+  expect(config().codexPath).toBe(codexPath);
 
   await section('General').getByRole('button', { name: 'Open' }).click();
   await expect.poll(opened).toEqual([sandbox.home]);

@@ -108,15 +108,19 @@ describe('on disk', () => {
     expect(readFileSync(file, 'utf8')).toBe('model = "mine"\n');
   });
 
-  test.skipIf(process.platform === 'win32')('a link into a dotfiles folder stays a link, and keeps its mode', () => {
-    const { sandbox, file } = start();
-    const target = writeOwn(sandbox, 'dotfiles/codex.toml', 'a = 1\n');
-    chmodSync(target, 0o640);
-    symlinkSync(target, file);
-    applyEdits(sandbox, KEYS);
-    expect(readFileSync(target, 'utf8')).toContain('roundtable');
-    undoEdits(sandbox);
-    expect([lstatSync(file).isSymbolicLink(), statSync(target).mode & 0o777]).toEqual([true, 0o640]);
-    expect(readFileSync(target, 'utf8')).toBe('a = 1\n');
-  });
+  test.skipIf(process.platform === 'win32')(
+    'a link into a dotfiles folder stays a link, and is private until undone',
+    () => {
+      const { sandbox, file } = start();
+      const target = writeOwn(sandbox, 'dotfiles/codex.toml', 'a = 1\n');
+      chmodSync(target, 0o640);
+      symlinkSync(target, file);
+      applyEdits(sandbox, KEYS);
+      expect(readFileSync(target, 'utf8')).toContain('roundtable');
+      expect(statSync(target).mode & 0o777).toBe(0o600);
+      undoEdits(sandbox);
+      expect([lstatSync(file).isSymbolicLink(), statSync(target).mode & 0o777]).toEqual([true, 0o640]);
+      expect(readFileSync(target, 'utf8')).toBe('a = 1\n');
+    },
+  );
 });

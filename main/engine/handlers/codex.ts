@@ -7,7 +7,7 @@ import type { Handlers } from '../../contract/command.ts';
 import type { Services } from '../services.ts';
 
 export function codexHandlers(services: Services): Handlers<typeof codexCommands> {
-  const { home, env, api, settings, codex, proxy, workspaces, emit } = services;
+  const { home, env, settings, codex, proxy, emit } = services;
   const onChange = () => emit({ type: 'codex.changed' });
   const accounts = new Accounts({ home, env, settings, codex, onChange });
   const own = new OwnCodex({ home, env, settings, proxy, onChange });
@@ -28,7 +28,7 @@ export function codexHandlers(services: Services): Handlers<typeof codexCommands
     'codex.connection': () => own.connection(),
     'codex.connect': (input) => own.connect(placeOf(input.env)),
     'codex.disconnect': (input) => own.disconnect(placeOf(input.env)),
-    'codex.launch': (input) => own.launch(placeOf(input.env)),
+    'codex.launch': (input) => own.launch(placeOf(input.env), input),
     async 'codex.catalog'(input) {
       const choice = input.path === undefined ? undefined : ({ path: input.path, source: '--codex' } as const);
       const { models, notes } = await own.catalog(placeOf(input.env), choice);
@@ -39,20 +39,8 @@ export function codexHandlers(services: Services): Handlers<typeof codexCommands
       return { path, version, source };
     },
     async 'codex.doctor'(input) {
-      const doctor = await import('../../codex/doctor.ts');
-      return doctor.examine({
-        'Data folder': () => doctor.checkDataFolder(home),
-        Settings: () => doctor.checkSettings(settings),
-        Models: () => doctor.checkModels(settings),
-        'Sign-in': () => doctor.checkSignIn(accounts.account()),
-        'Codex for seats': () => doctor.checkSeatCodex(services, settings, codex),
-        Sandbox: async () => doctor.checkSandbox(await (await workspaces.sandbox()).kind()),
-        'Your own Codex': () => doctor.checkOwnCodex(placeOf(input.env), own),
-        Delegation: async () => ({
-          detail: `Surface: ${settings.config.multiAgentMode ?? 'default'}.`,
-          warnings: (await api.call('delegation.get', {})).warnings,
-        }),
-      });
+      const { diagnose } = await import('../../codex/doctor.ts');
+      return diagnose(services, own, placeOf(input.env));
     },
   };
 }
