@@ -15,6 +15,7 @@ import { readOwnConfig } from './own-config.ts';
 import { type Place, paths } from './paths.ts';
 import { probe, seatBinary } from './probe.ts';
 import { PROVIDER } from './seal.ts';
+import { isUnshared } from './sign-in.ts';
 
 const PINNED = dependencies['@openai/codex'];
 const LOW_DISK_BYTES = 500e6;
@@ -83,9 +84,9 @@ function checkModels(settings: Settings): Finding {
   }
 }
 
-function checkSignIn({ kind, detail }: Account): Finding {
-  const unshared = kind === 'keyring' || kind === 'unlinkable';
-  return unshared ? { detail: 'Seats have no sign-in.', warnings: [detail] } : { detail };
+function checkSignIn(account: Account): Finding {
+  const { detail } = account;
+  return isUnshared(account) ? { detail: 'Seats have no sign-in.', warnings: [detail] } : { detail };
 }
 
 /** Starts the seats' Codex, which proves that it takes the seal and the catalog. */

@@ -13,14 +13,14 @@ import { type Place, paths } from './paths.ts';
 import { type Choice, digest, ownBinary, type Probe, probe, runCodex } from './probe.ts';
 import { inTurn } from './queue.ts';
 import { PROVIDER, providerAt, TOKEN_HEADER } from './seal.ts';
-import { findOwnSignIn } from './sign-in.ts';
+import { findOwnSignIn, findSignIn, isUnshared } from './sign-in.ts';
 import { inline } from './toml-edit.ts';
 
 /** Other users can read a process's arguments, so one run gets its token through this variable. */
 const TOKEN_VARIABLE = 'ROUNDTABLE_CODEX_TOKEN';
 
-const KEYRING_NOTE =
-  "Roundtable cannot see a login in the keyring, so the proxy does not offer your ChatGPT plan's models. " +
+const UNSHARED_NOTE =
+  "Roundtable cannot share your Codex login, so the proxy does not offer your ChatGPT plan's models. " +
   'Sign in from Settings to keep them.';
 
 const NO_LOGIN_NOTE =
@@ -133,9 +133,8 @@ export class OwnCodex {
     const wanted = yieldToOwn(paths(place).ownConfig, ownCodexKeys(settings.config, settings.models()));
     const { kind } = findOwnSignIn(place);
     const sendsSignIn = kind === 'chatgpt' || kind === 'keyring';
-    const offersPlan = settings.models().some(({ chatgpt }) => chatgpt);
-    if (kind === 'keyring' && !offersPlan) notes.push(KEYRING_NOTE);
-    if (!sendsSignIn && offersPlan) notes.push(NO_LOGIN_NOTE);
+    if (isUnshared(findSignIn(place))) notes.push(UNSHARED_NOTE);
+    if (!sendsSignIn && settings.models().some(({ chatgpt }) => chatgpt)) notes.push(NO_LOGIN_NOTE);
     const keys = {
       model_provider: PROVIDER,
       model_catalog_json: catalog,

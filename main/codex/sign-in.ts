@@ -14,6 +14,9 @@ export type SignIn =
   | { kind: 'unlinkable' }
   | { kind: 'none' };
 
+/** There is a `codex login`, but seats cannot use it. */
+export const isUnshared = ({ kind }: Pick<SignIn, 'kind'>): boolean => kind === 'keyring' || kind === 'unlinkable';
+
 const AuthFile = z.object({
   auth_mode: z.string().nullish(),
   OPENAI_API_KEY: z.string().nullish(),

@@ -80,6 +80,13 @@ test("a Codex with no login is told that the app's sign-in does not serve it", a
   expect((await startEngine(sandbox).call('codex.launch', {})).notes).toEqual([expect.stringContaining('codex login')]);
 });
 
+test("a Codex whose login cannot be shared is told why it lacks the plan's models", async () => {
+  const { sandbox } = await start({}, 'cli_auth_credentials_store = "keyring"');
+  expect((await startEngine(sandbox).call('codex.launch', {})).notes).toEqual([
+    expect.stringContaining('cannot share'),
+  ]);
+});
+
 test('connect routes a plain Codex, and disconnect leaves a commented CRLF file byte for byte', async () => {
   const { sandbox, read } = await start();
   const connect = startCli(sandbox, ['connect']);
