@@ -115,8 +115,10 @@ async function chooseOverwrites({ conflicts }: Restoration, { force, yes, dryRun
 
 async function confirm(question: string): Promise<boolean> {
   process.stderr.write(`${question} [y/N] `);
-  for await (const answer of createInterface({ input: process.stdin })) return /^y(es)?$/i.test(answer.trim());
-  return false;
+  const lines = createInterface({ input: process.stdin });
+  const { value: answer = '' } = await lines[Symbol.asyncIterator]().next();
+  lines.close();
+  return /^y(es)?$/i.test(answer.trim());
 }
 
 async function printRestoration(direction: Direction, { exchange, restored, conflicts }: Restoration, dryRun: boolean) {
@@ -128,7 +130,7 @@ async function printRestoration(direction: Direction, { exchange, restored, conf
   for (const { path, conflict, cause } of conflicts)
     note(`Left as it is: ${path} ${CONFLICT_REASONS[conflict]}${cause ? ` (${cause})` : ''}.`);
   if (conflicts.some(({ conflict }) => conflict === 'unsure')) {
-    note('If you edited none of those while a command ran, add --yes. Else name the files to undo, with --yes.');
+    note('Add --yes to undo what changed while a command ran, and name the files if some are yours.');
   }
   if (conflicts.some(({ conflict }) => conflict !== 'unsure' && canOverwrite(conflict))) {
     note(

@@ -1,7 +1,9 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { appendFileSync, chmodSync, copyFileSync, existsSync, mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { runCli, startCli } from '../../support/cli.ts';
+import { CLI, runCli, startCli } from '../../support/cli.ts';
 import { calls, inTurn, startEngine, startRoom } from '../../support/engine.ts';
 import { startProvider } from '../../support/provider.ts';
 import { cleanUp, makeSandbox } from '../../support/sandbox.ts';
@@ -137,7 +139,7 @@ test("undo restores every byte, keeps the person's later edit, and tells the sea
   expect(treeOf(sandbox.workspace)).toEqual(before);
 }, 120_000);
 
-test("on the command line, what may be the person's is undone only with --yes", async () => {
+test("on the command line, what may be the person's is undone only with --yes, or a yes at the terminal", async () => {
   const provider = await scripted(inTurn(bash('sh make.sh; echo 1 > named'), { text: 'Done.' }));
   const machine = makeSandbox({ config: { providers: { p: provider.config } }, files: { 'make.sh': 'touch made' } });
   await runCli(machine, ['run', '--workspace', '.', '--room', 'r', '--seat', 'lead=p/m', 'Go']);
@@ -146,6 +148,20 @@ test("on the command line, what may be the person's is undone only with --yes", 
   symlinkSync(machine.workspace, join(machine.root, 'link'));
   expect(await runCli(machine, ['undo', 'r', join(machine.root, 'link/made'), '--yes'])).toMatchObject({ code: 0 });
   expect(Object.keys(treeOf(machine.workspace))).toEqual(['make.sh']);
+
+  await runCli(machine, ['redo', 'r']);
+  const line = `'${process.execPath}' '${CLI}' undo r`;
+  const args = process.platform === 'linux' ? ['-qec', line, '/dev/null'] : ['-q', '/dev/null', 'sh', '-c', line];
+  for (const [answer, code, left] of [
+    ['', 1, ['made', 'make.sh']],
+    ['y', 0, ['make.sh']],
+  ]) {
+    const terminal = spawn('script', args, { env: machine.env });
+    cleanUp(() => terminal.kill());
+    terminal.stdout.on('data', (text) => text.includes('[y/N]') && terminal.stdin.write(`${answer}\n`));
+    expect((await once(terminal, 'exit'))[0]).toBe(code);
+    expect(Object.keys(treeOf(machine.workspace))).toEqual(left);
+  }
 });
 
 test('SIGKILL of the app leaves no command running, and its changes can still be undone', async () => {
