@@ -9,15 +9,22 @@ import { build, install, root } from './prepare.mjs';
 const CRASHES = ['SIGTRAP', 'SIGABRT', 'SIGSEGV'];
 const START_UP_MS = 10_000;
 
+/** Gives the signal that ended the program, unless it was asked to end. */
 async function run(command, args) {
   // Editors built on Electron leave this set, and it would turn the app into plain Node.
   const { ELECTRON_RUN_AS_NODE, ...env } = process.env;
   const child = spawn(command, args, { cwd: env.INIT_CWD, env, stdio: 'inherit' });
-  // The terminal sends Ctrl-C to the child as well.
-  process.on('SIGINT', () => {}).on('SIGTERM', () => child.kill());
+  let isAsked = false;
+  for (const signal of ['SIGINT', 'SIGTERM']) {
+    process.on(signal, () => {
+      isAsked = true;
+      // The terminal sends Ctrl-C to the child as well.
+      if (signal === 'SIGTERM') child.kill();
+    });
+  }
   const [code, signal] = await once(child, 'exit');
   process.exitCode = code ?? 1;
-  return signal;
+  return isAsked ? null : signal;
 }
 
 /** Runs the desktop app to its end, or gives the reason why it cannot. */
