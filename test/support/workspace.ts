@@ -107,8 +107,9 @@ export function commitAll(folder: string): void {
 }
 
 /** The command lines of the running processes that hold `mark`. */
+/** Each as its id and its command line. */
 export const processesWith = (mark: string): string[] =>
-  execFileSync('ps', ['-A', '-ww', '-o', 'args='], { encoding: 'utf8', maxBuffer: 2 ** 26 })
+  execFileSync('ps', ['-A', '-ww', '-o', 'pid=', '-o', 'args='], { encoding: 'utf8', maxBuffer: 2 ** 26 })
     .split('\n')
     .filter((line) => line.includes(mark));
 

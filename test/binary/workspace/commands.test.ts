@@ -89,11 +89,16 @@ describe.each(['bubblewrap', 'codex'])('in the sandbox of %s', (jail) => {
     expect(await lead.sh(`setsid sleep ${mark} & sleep ${mark}`, { timeout: 0.5 })).toContain('timed out');
     await lead.sh(`sleep ${mark}`, { wait: 0 });
     expect((await lead.cancel({ handles: [3] })).note).toBe('cancelled');
-    // These end at every stage of the sandbox's start. Codex's Linux form, which only these tests use, starts its
-    // bubblewrap in a group of its own, where one that is killed half started can stay.
-    for (let ms = 1; jail === 'bubblewrap' && ms < 400; ms *= 1.3)
+    // These end at every stage of the sandbox's start.
+    for (let ms = 1; ms < 400; ms *= 1.3)
       await lead.sh(`setsid sleep ${mark} & sleep ${mark}`, { timeout: ms / 1_000 });
-    await expect.poll(() => processesWith(mark), { timeout: 10_000 }).toEqual([]);
+    // On Linux, where only these tests use it, Codex starts a bubblewrap in a group of its own. One that loses its
+    // parent while it starts waits for good, and never runs the command.
+    const isCodexLauncher = (line) => jail === 'codex' && /^ *\d+ bwrap /.test(line);
+    cleanUp(() => processesWith(mark).map((line) => process.kill(Number.parseInt(line, 10), 'SIGKILL')));
+    await expect
+      .poll(() => processesWith(mark).filter((line) => !isCodexLauncher(line)), { timeout: 10_000 })
+      .toEqual([]);
     expect(lead.notices).toEqual([]);
   });
 });

@@ -170,7 +170,7 @@ test('SIGKILL of the app leaves no command running, and its changes can still be
   const machine = makeSandbox({ config: { providers: { p: provider.config } }, files: { a: 'old' } });
   const app = startCli(machine, ['run', '--workspace', '.', '--room', 'r', '--seat', 'lead=p/m', 'Go']);
   await expect
-    .poll(() => processesWith(mark).filter((line) => line.startsWith('sleep')), { timeout: 50_000 })
+    .poll(() => processesWith(mark).filter((line) => /^ *\d+ sleep/.test(line)), { timeout: 50_000 })
     .toHaveLength(2);
   app.child.kill('SIGKILL');
   await expect.poll(() => processesWith(mark), { timeout: 10_000 }).toEqual([]);
