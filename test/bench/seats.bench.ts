@@ -6,6 +6,7 @@ import { Thread } from '../../main/codex/thread.ts';
 import { ROOM_TOOLS } from '../../main/seat/room-tools.ts';
 import { specOf } from '../../main/seat/tool-calls.ts';
 import { Settings } from '../../main/settings/settings.ts';
+import { codexLogin, startChatgpt } from '../support/chatgpt.ts';
 import { calls } from '../support/engine.ts';
 import { descendantsOf, isCodex } from '../support/processes.ts';
 import { startProvider } from '../support/provider.ts';
@@ -23,9 +24,15 @@ async function scripted(adapter, script) {
   return provider;
 }
 
+function machine(providers, chatgpt?) {
+  const sandbox = makeSandbox({ config: { providers }, env: chatgpt?.env });
+  if (chatgpt) codexLogin(sandbox, 'own');
+  return sandbox;
+}
+
 /** The other way: the same sealed Codex in a process of its own, straight to the provider with no proxy between. */
-function loneCodex(provider) {
-  const { home, env } = makeSandbox({ config: { providers: { p: provider.config } } });
+function loneCodex(provider, chatgpt?) {
+  const { home, env } = machine({ p: provider.config }, chatgpt);
   const settings = new Settings({ home, env });
   const codex = new Codex({ home, env, settings, proxyUrl: async () => provider.config.baseUrl });
   cleanUp(() => codex.close().then(() => settings.close()));
@@ -47,7 +54,8 @@ function loneCodex(provider) {
   };
 }
 
-test("from one seat's say to the next seat's request", async () => {
+test.each(['without', 'with'])("from one seat's say to the next seat's request, %s a sign-in", async (signIn) => {
+  const chatgpt = signIn === 'with' ? await startChatgpt() : undefined;
   let saidAt = 0;
   let startedAt = 0;
   const [first, later, cold] = [[], [], []];
@@ -71,8 +79,8 @@ test("from one seat's say to the next seat's request", async () => {
     cold.push(performance.now() - startedAt);
     return { text: 'Done.' };
   });
-  const served = await startServed(makeSandbox({ config: { providers: { lead: lead.config, next: next.config } } }));
-  const lone = loneCodex(direct);
+  const served = await startServed(machine({ lead: lead.config, next: next.config }, chatgpt));
+  const lone = loneCodex(direct, chatgpt);
 
   for (let round = 0; round < ROUNDS; round++) {
     const room = await served.createRoom([
@@ -92,7 +100,7 @@ test("from one seat's say to the next seat's request", async () => {
     'new process ms': median(cold),
     ratio: median(cold) / median(times),
   });
-  report(`From a say to the next seat's request, median of ${ROUNDS}`, [
+  report(`From a say to the next seat's request, ${signIn} a sign-in, median of ${ROUNDS}`, [
     row('first activation', first),
     row('later activation', later),
   ]);
