@@ -12,7 +12,7 @@ import { dialectFor } from './dialects/choose.ts';
 import type { Answer, Order, Tap, Transfer, Usage } from './dialects/dialect.ts';
 import { Fault, faultOfError } from './faults.ts';
 import { bearerOf } from './guard.ts';
-import { send } from './outbound.ts';
+import { StaleConnection, send } from './outbound.ts';
 import type { RequestFacts } from './policy/facts.ts';
 import type { Amend } from './policy/prepare.ts';
 import { costOf } from './prices.ts';
@@ -129,7 +129,7 @@ async function converse({ env, channel, encode, signal }: Incoming, order: Order
   } catch (error) {
     if (silentMinutes > MAX_SILENT_MINUTES)
       throw new Fault('broken', `it was silent for ${MAX_SILENT_MINUTES} minutes`);
-    const fault = faultOfError(error, 'unreachable');
+    const fault = faultOfError(error, error instanceof StaleConnection ? 'stale' : 'unreachable');
     throw fault.kind === 'key' && order.model.chatgpt ? new Fault('signIn', fault.message, fault.httpStatus) : fault;
   } finally {
     clearInterval(watchdog);
@@ -148,6 +148,7 @@ export async function attempt(
   order: Order,
   reasons: Reason[],
   amend: Amend | null,
+  again = false,
 ): Promise<Setback | undefined> {
   const { settings, ledger, seat, facts, channel, signal } = incoming;
   const { model, provider } = order;
@@ -200,6 +201,8 @@ export async function attempt(
   record();
 
   if (signal.aborted) return undefined;
+  // The provider may have read the first, so the second asks for leave and gets a row like any other.
+  if (setback?.fault.kind === 'stale' && !again) return attempt(incoming, order, reasons, amend, true);
   if (setback && setback.fault.kind !== 'output') return setback;
   const ending = setback
     ? { status: 'incomplete', incomplete_details: { reason: 'max_output_tokens' } }

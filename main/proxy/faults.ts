@@ -113,6 +113,7 @@ const KINDS = {
     cause: 'could not be reached',
     fix: 'Check that it is running, and the network and the base URL.',
   },
+  stale: { ...transient, cause: 'closed the connection before it answered', fix: 'Try again.' },
   broken: { ...transient, cause: 'broke off its answer', fix: 'Try again.' },
 } satisfies Record<string, Kind>;
 

@@ -13,6 +13,9 @@ interface Outbound {
   env: NodeJS.ProcessEnv;
 }
 
+/** A kept connection closed before any answer. A new one will probably work, but the server may have read the request. */
+export class StaleConnection extends Error {}
+
 const CA_VARIABLES = ['NODE_EXTRA_CA_CERTS', 'SSL_CERT_FILE', 'CODEX_CA_CERTIFICATE'];
 const REDIRECTS = [301, 302, 307, 308];
 const MAX_REDIRECTS = 5;
@@ -111,8 +114,7 @@ function routeTo(url: URL, env: NodeJS.ProcessEnv): Promise<Route> {
   return route;
 }
 
-/** A server may close a kept connection just as it is used again. The request then goes once more, on a new one. */
-function ask(route: Route, url: URL, outbound: Omit<Outbound, 'env'>, again = false): Promise<IncomingMessage> {
+function ask(route: Route, url: URL, outbound: Omit<Outbound, 'env'>): Promise<IncomingMessage> {
   const { method, headers, signal, body } = outbound;
   return new Promise((resolve, reject) => {
     signal?.throwIfAborted();
@@ -125,10 +127,10 @@ function ask(route: Route, url: URL, outbound: Omit<Outbound, 'env'>, again = fa
     });
     sent.on('error', (error: NodeJS.ErrnoException) => {
       const stale = sent.reusedSocket && (error.code === 'ECONNRESET' || error.code === 'EPIPE');
-      if (!stale || answered || again) return reject(error);
+      if (!stale || answered) return reject(error);
       // After the computer's sleep they are all stale.
       for (const socket of Object.values(route.options.agent.freeSockets).flat()) socket?.destroy();
-      resolve(ask(route, url, outbound, true));
+      reject(new StaleConnection(error.message));
     });
     signal?.addEventListener('abort', abort);
     sent.on('close', () => signal?.removeEventListener('abort', abort)).end(body);
@@ -143,7 +145,13 @@ export async function send(address: string | URL, options: Outbound): Promise<In
   const { env, body, headers, signal, method = body === undefined ? 'GET' : 'POST' } = options;
   let url = typeof address === 'string' ? new URL(address) : address;
   for (let hops = 0; ; hops++) {
-    const response = await ask(await routeTo(url, env), url, { method, headers, signal, body });
+    const route = await routeTo(url, env);
+    const askOnce = () => ask(route, url, { method, headers, signal, body });
+    const response = await askOnce().catch((error: unknown) => {
+      // Any other request may be billed, so it is for the caller to count and repeat.
+      if (error instanceof StaleConnection && method === 'GET') return askOnce();
+      throw error;
+    });
     if (response.statusCode === 407) {
       response.destroy();
       throw new Refusal('The outbound proxy wants a name and a password. Put them in the address in HTTPS_PROXY.');

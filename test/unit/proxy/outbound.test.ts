@@ -115,7 +115,7 @@ test('five redirects are followed, and a sixth is not', async () => {
   expect([await statusAfter(5), await statusAfter(6)]).toEqual([200, 307]);
 });
 
-test('a request goes again when its kept connection was dead, but not a new one or one that was answered', async () => {
+test('a GET goes again when its kept connection was dead, but not a new one or one that was answered', async () => {
   const used = new Set();
   const seen = [];
   const origin = await serve(({ url, socket }, response) => {
@@ -126,14 +126,14 @@ test('a request goes again when its kept connection was dead, but not a new one 
     used.add(socket);
   });
   const env = {};
-  const post = (path) => send(origin + path, { env, body: '{}' });
-  await Promise.all([1, 2, 3].map(() => post('/warm').then(readText)));
+  const get = (path) => send(origin + path, { env });
+  await Promise.all([1, 2, 3].map(() => get('/warm').then(readText)));
 
-  expect(await readText(await post('/stale'))).toBe('Done.');
-  const half = await post('/half');
+  expect(await readText(await get('/stale'))).toBe('Done.');
+  const half = await get('/half');
   [...used].at(-1).resetAndDestroy();
   await expect(readText(half)).rejects.toThrow();
-  await expect(post('/never')).rejects.toMatchObject({ code: 'ECONNRESET' });
+  await expect(get('/never')).rejects.toMatchObject({ code: 'ECONNRESET' });
   expect(seen.slice(3)).toEqual(['/stale', '/stale', '/half', '/never']);
 });
 

@@ -31,3 +31,18 @@ test('a stream that is compressed against our wish is named as that, and not tri
   const { ask } = await startProxy({ adapter: 'openai-chat', baseUrl });
   expect(await ask()).toMatchObject({ status: 400, error: { message: expect.stringContaining('with gzip') } });
 });
+
+test('a request that was read, and then reset on a kept connection, goes again under a row of its own', async () => {
+  const used = new Set();
+  let read = 0;
+  const baseUrl = await serve(async (request, response) => {
+    await readText(request);
+    read++;
+    if (used.has(request.socket)) return request.socket.resetAndDestroy();
+    used.add(request.socket);
+    response.end('data: {"choices": [{"delta": {"content": "Hi."}, "finish_reason": "stop"}]}\n\n');
+  });
+  const { ask, rows } = await startProxy({ adapter: 'openai-chat', baseUrl });
+  expect([(await ask()).text, (await ask()).text, read]).toEqual(['Hi.', 'Hi.', 3]);
+  expect(rows().map(({ state }) => state)).toEqual(['done', 'failed', 'done']);
+});
