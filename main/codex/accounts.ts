@@ -150,10 +150,12 @@ export class Accounts {
     return this.#inTurn(async () => {
       if (!this.account().canSignOut) throw new Refusal('No sign-in was made in Roundtable. Use `codex logout`.');
       await this.#finish(null);
-      const { seatAuth, signInAuth } = paths(this.#options);
+      const { seatAuth, signInHome, signInAuth } = paths(this.#options);
+      await mkdir(signInHome, { recursive: true, mode: 0o700 });
+      await rename(seatAuth, signInAuth);
       // Codex revokes the tokens where it can. Signing out must also work offline, and with no working Codex.
       await this.#revoke().catch(() => {});
-      for (const file of [seatAuth, signInAuth]) await rm(file, { force: true });
+      await rm(signInAuth, { force: true });
       await this.#finish(null);
     });
   }
@@ -174,9 +176,6 @@ export class Accounts {
   }
 
   async #revoke(): Promise<void> {
-    const { seatAuth, signInHome, signInAuth } = paths(this.#options);
-    await mkdir(signInHome, { recursive: true, mode: 0o700 });
-    await rename(seatAuth, signInAuth);
     const server = await this.#startServer();
     await server.request('account/logout', undefined).finally(() => server.close());
   }

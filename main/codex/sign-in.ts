@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, readFileSync, symlinkSync, unlinkSync } from 'node:fs';
+import { existsSync, lstatSync, readFileSync, statSync, symlinkSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { type Place, paths } from './paths.ts';
@@ -64,9 +64,12 @@ export function findOwnSignIn(place: Place): SignIn {
   return readSignIn(ownAuth) ?? { kind: usesKeyring(ownConfig) ? 'keyring' : 'none' };
 }
 
-function isLink(file: string): boolean {
+/** Whether the seats' file only stands for the person's. On Windows a data folder may hold a hard link to it. */
+function isLinked(place: Place): boolean {
+  const { seatAuth, ownAuth } = paths(place);
   try {
-    return lstatSync(file).isSymbolicLink();
+    const seats = lstatSync(seatAuth, { bigint: true });
+    return seats.isSymbolicLink() || (seats.nlink > 1 && seats.ino === statSync(ownAuth, { bigint: true }).ino);
   } catch {
     return false;
   }
@@ -93,8 +96,7 @@ function allowsLinks(folder: string): boolean {
 export function findSignIn(place: Place): SignIn {
   const key = place.env.CODEX_API_KEY?.trim();
   if (key) return { kind: 'key', key, source: 'CODEX_API_KEY' };
-  const { seatAuth } = paths(place);
-  const madeInApp = isLink(seatAuth) ? undefined : readSignIn(seatAuth);
+  const madeInApp = isLinked(place) ? undefined : readSignIn(paths(place).seatAuth);
   if (madeInApp) return madeInApp;
   const own = findOwnSignIn(place);
   return own.kind === 'chatgpt' && !allowsLinks(place.home) ? { kind: 'unlinkable' } : own;
@@ -107,6 +109,6 @@ export function findSignIn(place: Place): SignIn {
 export function linkSignIn(place: Place, signIn: SignIn): void {
   const { seatAuth } = paths(place);
   const wanted = signIn.kind === 'chatgpt' && signIn.file !== seatAuth;
-  if (isLink(seatAuth) || (wanted && existsSync(seatAuth))) unlinkSync(seatAuth);
+  if (isLinked(place) || (wanted && existsSync(seatAuth))) unlinkSync(seatAuth);
   if (wanted) symlinkSync(signIn.file, seatAuth, 'file');
 }

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import {
   existsSync,
+  linkSync,
   lstatSync,
   mkdirSync,
   readFileSync,
@@ -11,6 +12,7 @@ import {
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
+import { createServer as createPlainServer } from 'node:http';
 import { createServer } from 'node:https';
 import { join } from 'node:path';
 import { rootCertificates } from 'node:tls';
@@ -169,6 +171,35 @@ test('a sign-in that ended with the app is taken in, outlasts CODEX_API_KEY, and
   settings.update({ codexPath: '/no/codex' });
   await accounts.signOut();
   expect([accounts.account().kind, existsSync(link)]).toEqual(['none', false]);
+});
+
+test("a hard link to the person's login, as Windows was given, is no sign-in of the app's to revoke", async () => {
+  const { accounts, login, link, sentAccount } = await start({ account: 'own' });
+  mkdirSync(join(link, '..'), { recursive: true });
+  rmSync(link, { force: true });
+  linkSync(login.file, link);
+  await expect(accounts.signOut()).rejects.toThrow(/codex logout/);
+  expect(await sentAccount()).toBe('own');
+  expect(lstatSync(login.file).nlink).toBe(1);
+});
+
+test("a slow sign-out leaves the link that seats have made to the person's login meanwhile", async () => {
+  const revoker = createPlainServer();
+  await once(revoker.listen(0, '127.0.0.1'), 'listening');
+  cleanUp(() => revoker.close().closeAllConnections());
+  const env = { CODEX_REVOKE_TOKEN_URL_OVERRIDE: `http://127.0.0.1:${revoker.address().port}/revoke` };
+  const { accounts, codex, settings, login, link } = await start({ account: 'own', env });
+  chatgpt.approved = true;
+  await accounts.signIn('device');
+  await expect.poll(() => accounts.account().canSignOut).toBe(true);
+
+  const signedOut = accounts.signOut();
+  const [, response] = await once(revoker, 'request');
+  settings.refresh();
+  await codex.server();
+  response.end('{}');
+  await signedOut;
+  expect(realpathSync(link)).toBe(login.file);
 });
 
 test('a keyring login is explained', async () => {
