@@ -7,7 +7,7 @@ export const holds = (folder: string, path: string): boolean =>
 
 export const slashed = (root: string, path: string): string => relative(root, path).replaceAll(sep, '/');
 
-export const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException).code;
+const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException).code;
 
 /** Electron passes an `.asar` file off as a folder, for the sake of its own code. In a project it is a file like any. */
 export function onDisk<Result>(work: () => Result): Result {

@@ -123,6 +123,7 @@ export class Workspaces {
   async forget(room: string): Promise<void> {
     await this.#cancel((_, owner) => owner === room);
     const [checkpoints, sandbox] = await Promise.all([this.checkpoints(), this.#sandbox]);
+    await checkpoints.restored();
     checkpoints.forget(room);
     await sandbox?.forget(room);
   }

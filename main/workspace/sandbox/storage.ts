@@ -34,7 +34,7 @@ export class Storage {
   }
 
   forget(room: string): Promise<void> {
-    return remove(this.temporary(room));
+    return remove(join(this.#passing, 'tmp', room));
   }
 
   /** Deletes what the last run left, and the caches that have fallen out of use. No command may be running. */

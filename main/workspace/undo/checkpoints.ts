@@ -153,7 +153,7 @@ export class Checkpoints {
     return result;
   }
 
-  /** Seats wait for this before they change files, so that they do not build on a folder that is half restored. */
+  /** Wait for this before changing files or dropping checkpoints: a restoration under way needs both as they are. */
   async restored(): Promise<void> {
     await this.#restoring;
   }
@@ -271,6 +271,7 @@ export class Checkpoints {
       exchanges.delete(name);
       exchanges.set(name, { key: change, bytes });
     });
+    await this.restored();
     let total = 0;
     for (const [index, { key, bytes }] of [...exchanges.values()].reverse().entries()) {
       total += bytes;

@@ -1,12 +1,21 @@
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { setImmediate } from 'node:timers/promises';
+import { expect, test, vi } from 'vitest';
 import { openDatabase } from '../../../main/store/migrations.ts';
+import { Storage } from '../../../main/workspace/sandbox/storage.ts';
 import { invocationsOf } from '../../../main/workspace/shell-syntax.ts';
 import { ChangeLog } from '../../../main/workspace/undo/change-log.ts';
 import { claimsOf } from '../../../main/workspace/undo/claims.ts';
 import { Pace } from '../../../main/workspace/undo/pace.ts';
 import { Stamper } from '../../../main/workspace/undo/stamps.ts';
 import { cleanUp, makeSandbox } from '../../support/sandbox.ts';
+import { openWorkspace } from '../../support/workspace.ts';
+
+vi.mock('node:fs', async (original) => {
+  const fs = await original();
+  return { ...fs, mkdirSync: vi.fn(fs.mkdirSync) };
+});
 
 const FILES = ['a', 'a b', '.hidden', 'src/a', 'src/b.ts', 'src/deep/c.ts'];
 const project = () => makeSandbox({ files: Object.fromEntries(FILES.map((name) => [name, name])) }).workspace;
@@ -63,4 +72,36 @@ test('a sweep of the log misses no change that is saved while it rests', () => {
     seen.add(before);
   }
   expect(seen.size).toBe(500);
+});
+
+test.each([
+  ['its room is deleted', ({ workspaces }) => workspaces.forget('room')],
+  ['it expires', async ({ workspaces }) => workspaces.closeExchange({ room: 'room', exchange: 2 })],
+])('an undo under way is finished though %s', async (_, drop) => {
+  const desk = openWorkspace({
+    files: Object.fromEntries(FILES.map((name) => [name, name])),
+    limits: { historyBytes: 1 },
+  });
+  const lead = desk.seat();
+  for (const path of FILES) await lead.edit({ path, edits: [{ oldText: path, newText: 'changed' }] });
+  await Object.assign(lead, { exchange: 2 }).write({ path: 'later', content: 'later' });
+  const alwaysDue = vi.spyOn(Pace.prototype, 'due', 'get').mockReturnValue(true);
+  cleanUp(() => alwaysDue.mockRestore());
+
+  const undone = desk.undo();
+  while (alwaysDue.mock.calls.length < 2 * FILES.length) await setImmediate();
+  await drop(desk);
+  expect((await undone).conflicts).toEqual([]);
+  expect(FILES.map(desk.get)).toEqual(FILES);
+  await (await desk.workspaces.checkpoints()).settled();
+  expect((await desk.changes()).files).toEqual([]);
+});
+
+test('a room is forgotten on a full disk', async () => {
+  const storage = new Storage(makeSandbox().home);
+  vi.mocked(mkdirSync).mockImplementation(() => {
+    throw new Error('ENOSPC');
+  });
+  cleanUp(() => vi.mocked(mkdirSync).mockReset());
+  await expect(storage.forget('room')).resolves.toBeUndefined();
 });
