@@ -12,7 +12,7 @@ export const MENTION = /(?<![\p{L}\p{N}_@/.-])@([\p{L}\p{N}_-]+)(?![\p{L}\p{N}_/
 
 export const sameName = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();
 
-export const AgentName = z
+const AgentName = z
   .string()
   .trim()
   .regex(/^[\p{L}\p{N}][\p{L}\p{N}_-]{0,31}$/u, 'A name has 1 to 32 letters, digits, "-" or "_", such as "reviewer"')

@@ -22,6 +22,8 @@ const word = text.toLowerCase();
 const strings = z.array(text);
 const words = z.array(word);
 const tokens = z.number().int().positive();
+/** A value that does not fit reads as unset, and draws a warning. */
+const lenient = <Schema extends z.ZodType>(schema: Schema) => schema.optional().catch(undefined).optional();
 const byName = <Value extends z.ZodType>(value: Value) => z.record(z.string(), value);
 
 /** Dollars per million tokens. */
@@ -58,7 +60,7 @@ export const Provider = z.looseObject({
   noVisionModels: strings.optional(),
   modelCosts: byName(Price).optional(),
   allowEncryptedV2AgentTasks: z.boolean().optional(),
-  allowMissingFinish: z.boolean().optional(),
+  allowMissingFinish: lenient(z.boolean()),
 });
 export type Provider = z.output<typeof Provider>;
 
@@ -67,10 +69,10 @@ export const STRATEGIES = ['failover', 'round-robin', 'random', 'least-used'] as
 
 export const Combo = z.looseObject({
   /** A second name for it. */
-  alias: text.nullish(),
+  alias: lenient(text),
   strategy: word.optional(),
   /** How many requests in a row a round-robin target gets. */
-  stickyLimit: z.number().int().positive().optional(),
+  stickyLimit: lenient(z.number().int().positive()),
   targets: z.array(
     z.looseObject({
       provider: text,

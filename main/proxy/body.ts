@@ -1,8 +1,8 @@
 import type { IncomingMessage } from 'node:http';
 import { promisify } from 'node:util';
+import { entryOf } from '../contract/objects.ts';
 import { messageOf } from '../contract/refusal.ts';
 import { HttpRefusal } from './http.ts';
-import { entryOf } from './policy/wire.ts';
 
 const MAX_BODY_BYTES = 128 * 1024 * 1024;
 const ZLIB_DECODERS = { gzip: 'gunzip', 'x-gzip': 'gunzip', deflate: 'inflate', br: 'brotliDecompress' } as const;

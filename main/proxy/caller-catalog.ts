@@ -3,11 +3,11 @@ import { dirname, join } from 'node:path';
 import { parse } from 'smol-toml';
 import { paths } from '../codex/paths.ts';
 import type { Config } from '../contract/config.ts';
+import { entryOf } from '../contract/objects.ts';
 import type { Settings } from '../settings/settings.ts';
 import type { Catalog } from './policy/decide.ts';
 import type { RequestFacts } from './policy/facts.ts';
 import { inForce } from './policy/room.ts';
-import { entryOf } from './policy/wire.ts';
 
 /** The `model_fallback` lines of the roles on this model. A role that cannot be read is Codex's to report. */
 async function roleChain(folder: string, model: string): Promise<string[]> {

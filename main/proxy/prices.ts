@@ -1,6 +1,6 @@
 import type { Price, Provider } from '../contract/config.ts';
+import { entryOf } from '../contract/objects.ts';
 import { inputTokens, NO_USAGE, type Tokens } from '../contract/usage.ts';
-import { forModel } from '../settings/describe-model.ts';
 import { CHATGPT_BACKEND, hostOf, OPENAI_API } from '../settings/presets.ts';
 
 /** OpenAI's models that are newer than the price list, which comes first. A test says when one can go. */
@@ -14,7 +14,7 @@ const OPENAI_LONG_PROMPT = 272_000;
 
 /** Dollars for one request, by `modelCosts` or else the vendor's list price. Null where neither is known. */
 export async function costOf(provider: Provider, model: string, tokens: Tokens): Promise<number | null> {
-  const own = forModel(provider.modelCosts, model);
+  const own = entryOf(provider.modelCosts, model);
   if (own) return atRates(own, tokens);
   // A plan has no prices of its own; its use is worth what OpenAI's API would charge.
   const onPlan = provider.authMode === 'forward' || provider.baseUrl.startsWith(CHATGPT_BACKEND);
@@ -52,7 +52,7 @@ async function atListPrice(providerApiUrl: string, model: string, tokens: Tokens
 
 /** With a long prompt, all of the input costs twice as much and the output half as much again. */
 function atNewerOpenAiPrice(model: string, tokens: Tokens): number | null {
-  const rates = forModel(NEWER_OPENAI_PRICES, model);
+  const rates = entryOf(NEWER_OPENAI_PRICES, model);
   if (!rates) return null;
   if (inputTokens(tokens) <= OPENAI_LONG_PROMPT) return atRates(rates, tokens);
   return 2 * atRates(rates, { ...tokens, output: 0 }) + 1.5 * atRates(rates, { ...NO_USAGE, output: tokens.output });

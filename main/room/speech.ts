@@ -4,7 +4,7 @@ import { Refusal } from '../contract/refusal.ts';
 import { concernedBy, mentions, reachableOrPerson, resolveRecipients } from './attention.ts';
 import { type Member, openExchange, type RoomState, requireActivation } from './state.ts';
 
-export const SCHEDULE = { minSeconds: 10, maxSeconds: 7 * 24 * 3600, waitingPerSeat: 4 };
+const SCHEDULE = { minSeconds: 10, maxSeconds: 7 * 24 * 3600, waitingPerSeat: 4 };
 
 export interface Send {
   text: string;

@@ -1,6 +1,7 @@
 import bundled from '../codex/generated/models.json';
 import type { Model } from '../contract/config.ts';
 import { EFFORTS } from '../contract/effort.ts';
+import { entryOf } from '../contract/objects.ts';
 import type { Billing } from '../contract/usage.ts';
 import { type ContextWindow, publishedWindow } from './context-window.ts';
 import type { Listed } from './listings.ts';
@@ -21,9 +22,6 @@ export const codexModel = (name: string) => bundled.find(({ slug }) => slug === 
 export const modelId = (provider: string, name: string): string =>
   provider === OPENAI && !name.includes('/') ? name : `${provider}/${name}`;
 
-export const forModel = <Value>(table: Record<string, Value> | undefined, name: string) =>
-  table && Object.hasOwn(table, name) ? table[name] : undefined;
-
 export const inOrder = (efforts: string[]) => EFFORTS.filter((effort) => efforts.includes(effort));
 
 /** The person's word comes first, then the provider's list, then what is published, then a guess. */
@@ -31,12 +29,12 @@ export function describeModel(source: Source, name: string, listed?: Listed): Mo
   const { id, provider, preset } = source;
   const codex = id === OPENAI || provider.authMode === 'forward' ? codexModel(name) : undefined;
   const billing = billingOf(source, name);
-  const stated = forModel(provider.modelContextWindows, name) ?? provider.contextWindow ?? codex?.contextWindow;
+  const stated = entryOf(provider.modelContextWindows, name) ?? provider.contextWindow ?? codex?.contextWindow;
   const window = stated ? { tokens: stated, guessed: false } : findWindow(source, name, billing, listed);
   // Ollama refuses an effort for a model that does not think, so there it must be known to.
   const reasons = listed?.reasoning ?? (provider.adapter !== 'ollama-native' || billing !== 'local');
   const efforts =
-    forModel(provider.modelReasoningEfforts, name) ??
+    entryOf(provider.modelReasoningEfforts, name) ??
     provider.reasoningEfforts ??
     codex?.efforts ??
     (reasons ? (preset?.efforts ?? USUAL_EFFORTS) : []);
@@ -57,7 +55,7 @@ function billingOf({ provider, keys }: Source, name: string): Billing {
   if (provider.authMode === 'forward') return 'subscription';
   const local = provider.authMode === 'local' || (provider.adapter === 'ollama-native' && keys.length === 0);
   // A local Ollama hands its "cloud" models on to ollama.com.
-  return local && !/[-:]cloud$/.test(name) && !forModel(provider.modelCosts, name) ? 'local' : 'metered';
+  return local && !/[-:]cloud$/.test(name) && !entryOf(provider.modelCosts, name) ? 'local' : 'metered';
 }
 
 function findWindow({ provider }: Source, name: string, billing: Billing, listed?: Listed): ContextWindow {

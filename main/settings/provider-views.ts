@@ -1,8 +1,9 @@
 import { plural } from '../contract/format.ts';
+import { entryOf } from '../contract/objects.ts';
 import { messageOf } from '../contract/refusal.ts';
 import type { KeyView, ModelOverrides, ModelRow, ProviderView } from '../contract/settings.ts';
 import { ratesOf } from '../proxy/prices.ts';
-import { forModel, inOrder } from './describe-model.ts';
+import { inOrder } from './describe-model.ts';
 import type { Source } from './providers.ts';
 import { withoutSecrets } from './redact.ts';
 import { storageOf, variableOf } from './secrets.ts';
@@ -69,11 +70,11 @@ export function viewModels({ directory, listings, config }: Settings, source: So
 }
 
 function overridesOf({ written }: Source, name: string): ModelOverrides {
-  const efforts = written.noReasoningModels?.includes(name) ? [] : forModel(written.modelReasoningEfforts, name);
+  const efforts = written.noReasoningModels?.includes(name) ? [] : entryOf(written.modelReasoningEfforts, name);
   return {
-    contextWindow: forModel(written.modelContextWindows, name) ?? null,
+    contextWindow: entryOf(written.modelContextWindows, name) ?? null,
     efforts: efforts ? inOrder(efforts) : null,
-    price: forModel(written.modelCosts, name) ?? null,
+    price: entryOf(written.modelCosts, name) ?? null,
     textOnly: written.noVisionModels?.includes(name) ?? false,
   };
 }

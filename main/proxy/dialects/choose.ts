@@ -1,6 +1,6 @@
 import type { Adapter, Model, Provider } from '../../contract/config.ts';
+import { entryOf } from '../../contract/objects.ts';
 import { Fault } from '../faults.ts';
-import { entryOf } from '../policy/wire.ts';
 import { anthropic } from './anthropic.ts';
 import { chat } from './chat.ts';
 import type { Dialect } from './dialect.ts';

@@ -1,7 +1,6 @@
 import type { Config, Model } from '../../contract/config.ts';
 import type { DelegationSettings, Surface } from '../../contract/delegation.ts';
-import { defined } from '../../contract/objects.ts';
-import { entryOf } from './wire.ts';
+import { defined, entryOf } from '../../contract/objects.ts';
 
 /** Dotted keys of Codex's config, with their values. */
 export type CodexKeys = Record<string, string | number | boolean>;

@@ -1,5 +1,5 @@
 import type { Combo } from '../../contract/config.ts';
-import { entryOf } from './wire.ts';
+import { entryOf } from '../../contract/objects.ts';
 
 /** A target's place in one combo. */
 export interface Slot {

@@ -1,11 +1,11 @@
 import type { Config, Model, Provider } from '../../contract/config.ts';
 import { pollMsOf } from '../../contract/delegation.ts';
+import { entryOf } from '../../contract/objects.ts';
 import { Refusal } from '../../contract/refusal.ts';
 import type { Reason } from '../../contract/usage.ts';
 import { orderTargets, type Slot, type Standing } from './combo.ts';
 import { type Destination, type EffortChange, resolveEffort } from './effort.ts';
 import type { RequestFacts } from './facts.ts';
-import { entryOf } from './wire.ts';
 
 /** The settings, as policy reads them. */
 export interface Catalog {

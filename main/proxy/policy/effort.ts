@@ -1,8 +1,8 @@
 import type { Combo, Config, Model, Provider } from '../../contract/config.ts';
 import { EFFORTS } from '../../contract/effort.ts';
+import { entryOf } from '../../contract/objects.ts';
 import type { Reason } from '../../contract/usage.ts';
 import type { RequestFacts } from './facts.ts';
-import { entryOf } from './wire.ts';
 
 export interface Destination {
   model: Model;

@@ -1,11 +1,11 @@
 import type { Config } from '../../contract/config.ts';
-import { isObject } from '../../contract/objects.ts';
+import { entryOf, isObject } from '../../contract/objects.ts';
 import { makeReadable } from './ciphertext.ts';
 import { type Attempt, type Catalog, readsCiphertext } from './decide.ts';
 import type { RequestFacts } from './facts.ts';
 import { guide } from './guidance.ts';
 import { aliasCollaboration, restoreCollaboration } from './plaintext.ts';
-import { entryOf, type Json, MESSAGE_TOOLS, objectsIn, parseObject, type RequestBody } from './wire.ts';
+import { type Json, MESSAGE_TOOLS, objectsIn, parseObject, type RequestBody } from './wire.ts';
 
 /** Edits an event, an item or a whole response in place, on its way to Codex. It may throw a `Refusal`. */
 export type Amend = (payload: object) => void;
@@ -35,7 +35,7 @@ function restorePlain(payload: object): void {
   markPlain(payload);
 }
 
-export const wantsPlaintext = (config: Config, model: string): boolean =>
+const wantsPlaintext = (config: Config, model: string): boolean =>
   config.plaintextV2AgentMessages === true ||
   (entryOf(config.multiAgentModeByModel, model) ?? config.multiAgentMode) === 'v2-plaintext';
 

@@ -1,7 +1,7 @@
 import type { Config } from '../../contract/config.ts';
 import { CAPS, ROOM_KEYS, RoomDelegation, type RoomUpdate } from '../../contract/delegation.ts';
+import { entryOf } from '../../contract/objects.ts';
 import { patchFor } from './settings.ts';
-import { entryOf } from './wire.ts';
 
 // A room follows the settings of all rooms until one is changed for it. It then has its own copy of `ROOM_KEYS`.
 

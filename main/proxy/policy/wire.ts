@@ -34,10 +34,6 @@ export function parseObject(text: unknown): Json | null {
   }
 }
 
-/** A model's name is any text, so `constructor` must not find `Object`'s. */
-export const entryOf = <Value>(map: Record<string, Value> | undefined, key: string): Value | undefined =>
-  map && Object.hasOwn(map, key) ? map[key] : undefined;
-
 /** The request's tools, with those that Responses Lite carries in its input. */
 export const declaredTools = (body: RequestBody): Json[] => [
   ...objectsIn(body.tools),

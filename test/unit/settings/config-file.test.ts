@@ -32,7 +32,8 @@ describe('reading config.json', () => {
       'line 2: providers.a.baseUrl: is missing; give text',
     ],
     ['a misspelt key', '{"providers": {"a": {\n"api_key": "sk-secret"}}}', 'write it as "apiKey"'],
-    ['a misspelt rate', '{"providers": {"a": {"modelCosts": {"m": {"cache_read": 1}}}}}', 'write it as "cacheRead"'],
+    ['a misspelt route', '{"combos": {"c": {"targets": [{"last_resort": true}]}}}', 'write it as "lastResort"'],
+    ["a misspelt agent's model", '{"agents": [{"name": "a", "Model": "a/m"}]}', 'write it as "model"'],
     ['a list', '[]', 'must hold one object'],
     ['a newer format', '{"formatVersion": 2, "providers": 7}', 'a newer Roundtable wrote format 2'],
   ])('%s is named, stops requests and is never written over', (_, text, cause) => {
@@ -48,6 +49,12 @@ describe('reading config.json', () => {
 
   test.each([
     [{ providers: { a: chat({ modles: [] }) } }, 'providers.a.modles: "modles" has no effect; did you mean "models"?'],
+    [{ providers: { a: chat({ modelCosts: { m: { input: 1, output: 1, cache_read: 1 } } }) } }, '"cacheRead"?'],
+    [{ providers: { a: chat({ allow_missing_finish: true }) } }, 'did you mean "allowMissingFinish"?'],
+    [{ agents: [{ name: 'a', REASONING_SUMMARY: 'none' }] }, 'did you mean "reasoningSummary"?'],
+    [{ providers: { a: chat({ allowMissingFinish: 'yes' }) } }, 'must be true or false, not text, so it has no effect'],
+    [{ combos: { c: { stickyLimit: 0, targets: [] } } }, 'combos.c.stickyLimit: must be above 0'],
+    [{ combos: { c: { alias: ['x'], targets: [] } } }, 'combos.c.alias: must be text'],
     [{ effortCpa: 'low' }, 'did you mean "effortCap"?'],
     [{ teams: [{ name: 'Mine', agents: [{ name: 'a', acess: 'read' }] }] }, 'did you mean "access"?'],
     [{ providers: { a: chat({ authMode: 'locl' }) } }, 'did you mean "local"?'],
