@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
 import type { AgentDraft } from '../../main/contract/agent.ts';
@@ -19,6 +20,12 @@ export function count(text: string): number {
 export function absolutePath(text: string): string {
   if (text.trim() === '') throw new InvalidArgumentError('The path is blank. Give "." for the current folder.');
   return resolve(text);
+}
+
+export function existingPath(text: string): string {
+  const path = absolutePath(text);
+  if (!existsSync(path)) throw new InvalidArgumentError(`There is nothing at ${path}. Check the path.`);
+  return path;
 }
 
 function dollars(text: string): number {

@@ -42,6 +42,15 @@ addConfigCommands(program);
 addDelegationCommands(program);
 addCodexCommands(program);
 
+// Commander would hand a misspelt subcommand to the default one, and then only count its arguments.
+for (const group of program.commands) {
+  group.hook('preSubcommand', ({ args: [word], commands }) => {
+    const names = commands.map((command) => command.name());
+    if (word === undefined || word.startsWith('-') || names.includes(word)) return;
+    throw new Refusal(`"${group.name()}" has no command "${word}". It has ${names.join(', ')}.`);
+  });
+}
+
 // A reader that has left, such as `head`, is no reason to abandon the work. Nor is a full disk, but that must be told.
 let lostOutput: Error | undefined;
 process.stderr.on('error', () => {});

@@ -3,6 +3,7 @@ import type { Api } from '../../main/contract/api.ts';
 import { formatChecks } from '../../main/contract/codex-report.ts';
 import type { Model } from '../../main/contract/config.ts';
 import { formatTokens } from '../../main/contract/format.ts';
+import { Refusal } from '../../main/contract/refusal.ts';
 import { ASK_DOCTOR, readConfig } from './config.ts';
 import { withEngine } from './engine.ts';
 import { note, print, printJson, printTable } from './output.ts';
@@ -25,7 +26,18 @@ async function list(api: Api, json?: boolean): Promise<void> {
   else printModels(models, ({ id }) => (id === defaultModel ? ' (default)' : ''));
 }
 
+async function requireProvider(api: Api, provider: string): Promise<void> {
+  const { providers, presets } = await api.call('providers.list', {});
+  const ids = providers.map(({ id }) => id);
+  if (ids.includes(provider)) return;
+  const preset = presets.find(({ id }) => id === provider);
+  const variable = preset?.keyFound ? undefined : preset?.keyVariables?.[0];
+  const fix = variable ? `set ${variable}` : 'add it with "roundtable config set providers.NAME JSON"';
+  throw new Refusal(`There is no provider "${provider}". Name one of ${ids.join(', ')}, or ${fix}.`);
+}
+
 async function fetchList(api: Api, provider: string, json?: boolean): Promise<void> {
+  await requireProvider(api, provider);
   await api.call('providers.discover', { provider });
   const models = await api.call('providers.models', { provider });
   if (json) models.forEach(printJson);
@@ -34,7 +46,8 @@ async function fetchList(api: Api, provider: string, json?: boolean): Promise<vo
 
 async function test(api: Api, target: string, json?: boolean): Promise<void> {
   const [provider = '', name] = target.split(/\/(.*)/);
-  const checks = await api.call('providers.test', { provider, name });
+  await requireProvider(api, provider);
+  const checks = await api.call('providers.test', { provider, name: name || undefined });
   if (checks.some(({ status }) => status === 'failed')) process.exitCode = 1;
   if (json) printJson(checks);
   else print(formatChecks(checks));
@@ -47,8 +60,9 @@ const withSettings = (run: (api: Api) => Promise<void>) =>
   });
 
 export function addModelCommands(program: Command): void {
-  const models = program
-    .command('models')
+  const models = program.command('models').description("list the models, fetch a provider's list, or test a provider");
+  models
+    .command('list', { isDefault: true })
     .description('list the models that a seat can work on')
     .option('--json', 'print one JSON object a line')
     .action(({ json }) => withSettings((api) => list(api, json)));

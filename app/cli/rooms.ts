@@ -1,7 +1,15 @@
 import { writeFileSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import { messageOf, Refusal } from '../../main/contract/refusal.ts';
-import { absolutePath, addBudgetOptions, type BudgetOptions, budgetsOf, count, each } from './arguments.ts';
+import {
+  absolutePath,
+  addBudgetOptions,
+  type BudgetOptions,
+  budgetsOf,
+  count,
+  each,
+  existingPath,
+} from './arguments.ts';
 import { withEngine } from './engine.ts';
 import { note, print, printJson, printTable } from './output.ts';
 
@@ -20,9 +28,11 @@ function addReadingCommands(program: Command): void {
     .option('--all', 'include archived rooms')
     .option('--json', JSON_LINES)
     .action(async ({ all, json }: Json & { all?: boolean }) => {
-      const rooms = (await withEngine((api) => api.call('rooms.list', {}))).filter((room) => all || !room.archived);
+      const every = await withEngine((api) => api.call('rooms.list', {}));
+      const rooms = every.filter((room) => all || !room.archived);
       if (json) return rooms.forEach(printJson);
-      if (rooms.length === 0) return note('There are no rooms yet. Make one with "roundtable run".');
+      if (every.length === 0) return note('There are no rooms yet. Make one with "roundtable run".');
+      if (rooms.length === 0) return note('Every room is archived. Add --all to list them.');
       printTable([
         ['ROOM', 'STATUS', 'UPDATED', 'FOLDER'],
         ...rooms.map((room) => [
@@ -151,7 +161,7 @@ function addKeepingCommands(program: Command): void {
     .option('--goal <text>', 'what every seat is told the room is for')
     .option('--summary-writer <seat>', 'the seat that summarizes each exchange')
     .option('--no-summary-writer', 'write no summaries')
-    .option('--read-path <path>', 'a path outside the folder that commands may read; repeatable', each(absolutePath))
+    .option('--read-path <path>', 'a path outside the folder that commands may read; repeatable', each(existingPath))
     .option('--clear-read-paths', 'forget the earlier ones')
     .option('--revoke', 'withdraw what you approved for good')
     .option('--archived', 'archive it')

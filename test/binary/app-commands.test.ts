@@ -38,10 +38,8 @@ test('a room can be configured, archived and deleted', async () => {
   });
   await ok('configure', 'park', '--clear-read-paths', '--read-path', sandbox.userHome);
   expect((await show('park')).settings.readPaths).toEqual([sandbox.userHome]);
-  expect([(await ok('rooms')).stdout, (await ok('rooms', '--all')).stdout]).toEqual([
-    '',
-    expect.stringContaining('park'),
-  ]);
+  expect(await ok('rooms')).toMatchObject({ stdout: '', stderr: expect.stringContaining('Add --all') });
+  expect((await ok('rooms', '--all')).stdout).toContain('park');
   expect((await runCli(sandbox, ['delete', 'park'])).code).toBe(2);
   await ok('delete', 'park', '--yes');
   expect(await runCli(sandbox, ['log', 'park'])).toMatchObject({ code: 2, stderr: expect.stringContaining('park') });
@@ -52,6 +50,17 @@ test.each([
   ['configure', 'zoo', '--read-path', ''],
 ])('%s takes no blank path for the current folder', async (...args) => {
   expect(await runCli(makeSandbox(), args)).toMatchObject({ code: 2, stderr: expect.stringContaining('is blank') });
+});
+
+test.each([
+  ['configure zoo --read-path misspelt', 'There is nothing at'],
+  ['models fech p', 'no command "fech". It has list, fetch, test.'],
+  ['v2 stats', 'no command "stats". It has status,'],
+  ['models fetch groq', 'or set GROQ_API_KEY.'],
+  ['models test nobody/m', 'no provider "nobody". Name one of openai, or add it'],
+])('"%s" is told the cause and the next step', async (line, words) => {
+  const result = await runCli(makeSandbox(), line.split(' '));
+  expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining(words) });
 });
 
 test('seats come and go, and make a team', async () => {
