@@ -14,7 +14,7 @@ const SEPARATOR: Item = { type: 'separator' };
 /** A menu reads "&" as the mark of a shortcut. */
 const literal = (text: string) => text.replaceAll('&', '&&');
 
-export interface TrayContent {
+interface TrayContent {
   mood: TrayMood;
   summary: string;
   items: Item[];

@@ -22,7 +22,7 @@ const POLICY = [
   "frame-ancestors 'none'",
 ].join('; ');
 
-export interface Page {
+interface Page {
   status: number;
   headers: Record<string, string>;
   body: Buffer<ArrayBuffer> | string;

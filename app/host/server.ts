@@ -8,7 +8,7 @@ import { isForeign, isToken } from '../../main/proxy/guard.ts';
 import { readPage } from './pages.ts';
 import { Session } from './session.ts';
 
-export interface ServerOptions {
+interface ServerOptions {
   api: Api;
   /** The first segment of every path. Unlike a cookie, a path is not shown to the machine's other ports. */
   token: string;

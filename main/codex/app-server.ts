@@ -24,7 +24,7 @@ export class RpcError extends Error {
   }
 }
 
-export interface Launch {
+interface Launch {
   command: string;
   args: string[];
   cwd: string;

@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { Refusal } from '../contract/refusal.ts';
 
-export interface Vendored {
+interface Vendored {
   codex: string;
   rg: string;
   /** Exists only on Linux. */

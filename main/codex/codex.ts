@@ -14,18 +14,18 @@ import { digest, type Probe, probe, seatBinary } from './probe.ts';
 import { PROVIDER, providerAt, startSealed, TOKEN_HEADER } from './seal.ts';
 import { findSignIn, linkSignIn } from './sign-in.ts';
 
-export interface CodexOptions extends Place {
+interface CodexOptions extends Place {
   settings: Settings;
   proxyUrl(): Promise<string>;
 }
 
-export interface ThreadRequest extends Pick<Agent, 'model' | 'effort' | 'reasoningSummary'> {
+interface ThreadRequest extends Pick<Agent, 'model' | 'effort' | 'reasoningSummary'> {
   /** The seat's token for the proxy. */
   token: string;
   delegation: { maxChildren: number } | null;
 }
 
-export type ThreadOptions = Required<
+type ThreadOptions = Required<
   Pick<ThreadStartParams, 'model' | 'modelProvider' | 'cwd' | 'sandbox' | 'approvalPolicy' | 'config'>
 >;
 

@@ -15,7 +15,7 @@ export interface Input {
   imagePaths: string[];
 }
 
-export type TurnEnd = Extract<ThreadEvent, { type: 'turn-ended' }>;
+type TurnEnd = Extract<ThreadEvent, { type: 'turn-ended' }>;
 
 const toCodex = ({ text, imagePaths }: Input): UserInput[] => [
   { type: 'text', text, text_elements: [] },

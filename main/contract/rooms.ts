@@ -80,7 +80,7 @@ export interface Work {
 export type Line =
   (Message & { work?: Work }) | Entry<'paused'> | Entry<'ended'> | (Entry<'closed'> & { usage: Usage });
 
-export interface SearchHit {
+interface SearchHit {
   room: string;
   roomName: string;
   seq: number;

@@ -36,7 +36,7 @@ export function briefCost(totals: Totals): string {
   return `${equivalentCost > 0 ? '≈' : ''}${formatDollars(cost + equivalentCost)}${unpriced > 0 ? '+' : ''}`;
 }
 
-export interface Figure {
+interface Figure {
   label: string;
   value: string;
   note: string;

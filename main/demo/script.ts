@@ -27,7 +27,7 @@ test('ships free from $50', () => {
 
 export const MESSAGE = 'Customers who order several of one item are undercharged. Find the cause and fix it.';
 
-export interface Turn {
+interface Turn {
   thinking?: string;
   text?: string;
   calls?: { name: string; input: object }[];

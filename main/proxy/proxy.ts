@@ -22,7 +22,7 @@ interface ProxyOptions {
   api: Api;
 }
 
-export interface Grant {
+interface Grant {
   token: string;
   /** Ends the token, and cuts its requests. */
   release(): void;

@@ -2,7 +2,7 @@ import type { Budgets } from '../contract/budgets.ts';
 import { formatDollars, formatTokens, plural } from '../contract/format.ts';
 import type { Pause } from '../contract/journal.ts';
 
-export interface Spent {
+interface Spent {
   agentMessages: number;
   requests: number;
   cost: number;

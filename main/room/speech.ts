@@ -6,7 +6,7 @@ import { type Member, openExchange, type RoomState, requireActivation } from './
 
 const SCHEDULE = { minSeconds: 10, maxSeconds: 7 * 24 * 3600, waitingPerSeat: 4 };
 
-export interface Send {
+interface Send {
   text: string;
   to?: string[];
   images?: Attachment[];

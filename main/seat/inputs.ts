@@ -18,7 +18,7 @@ export interface Delivery extends Input {
   briefing: string;
 }
 
-export interface Wanted {
+interface Wanted {
   /** What the thread already holds; absent for a fresh one, which gets the view. */
   holds?: { through: number; briefing: string };
   note?: string;

@@ -17,7 +17,7 @@ import { Watchdog } from './watchdog.ts';
 
 const DRAIN_MS = 2_000;
 
-export interface ListenerHooks {
+interface ListenerHooks {
   onState(state: SeatView['state']): void;
   /** A request of the seat's own went through. */
   onProgress(): void;

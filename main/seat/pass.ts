@@ -6,7 +6,7 @@ import type { ReadPosition } from './read-position.ts';
 import type { OpenStep, Trace } from './trace.ts';
 import type { Voice } from './voice.ts';
 
-export interface PassParts {
+interface PassParts {
   thread: Thread;
   position: ReadPosition;
   trace: Trace;

@@ -47,7 +47,7 @@ export function briefing(state: RoomState): string {
   return `<room>\n${sections.filter(Boolean).join('\n')}\n</room>`;
 }
 
-export interface Window {
+interface Window {
   /** Oldest first. */
   messages: Message[];
   /** Some earlier ones did not fit. */
@@ -56,7 +56,7 @@ export interface Window {
   summarized: number;
 }
 
-export interface Span {
+interface Span {
   /** Only the messages between these seqs. */
   after: number;
   before: number;

@@ -5,7 +5,7 @@ const ATTEMPTS = 6;
 const DELAY_MS = { first: 1_000, most: 60_000 };
 const LENGTH_STOPS = 3;
 
-export type Remedy =
+type Remedy =
   | { do: 'retry'; at: number }
   /** Start a fresh thread, from a view that takes `share` of the usual room. */
   | { do: 'restart'; share: number }

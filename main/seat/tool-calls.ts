@@ -22,7 +22,7 @@ const withoutNulls = (input: unknown) =>
     Object.entries(typeof input === 'object' ? (input ?? {}) : {}).filter(([, value]) => value !== null),
   );
 
-export interface Call {
+interface Call {
   tool: string;
   input: unknown;
   key: string;

@@ -17,7 +17,7 @@ const BATCH_MS = 100;
 const RETRY_MS = 5_000;
 
 /** The requests of a room with `from <= at < until`. */
-export interface RoomRequests {
+interface RoomRequests {
   room: string;
   exchange?: number;
   seat?: string;

@@ -13,7 +13,7 @@ const HINTS: [RegExp, string][] = [
   ],
 ];
 
-export interface CommandOptions {
+interface CommandOptions {
   handle: number;
   line: string;
   launch: Launch;

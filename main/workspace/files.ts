@@ -19,7 +19,7 @@ export interface Rewrite {
   mode?: number;
 }
 
-export interface FilesOptions {
+interface FilesOptions {
   fence: Fence;
   /** The `Files` that last wrote each path, shared by all seats. */
   lastWriters: Map<string, symbol>;

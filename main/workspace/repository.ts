@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { realPath, statOf } from './paths.ts';
 
-export interface Repository {
+interface Repository {
   /** The top of the working tree. */
   top: string;
   /** Its `.git`, and the folders that it leads to in a worktree or a submodule. */

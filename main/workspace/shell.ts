@@ -15,7 +15,7 @@ const NEEDS: Record<Grant, string> = {
   unsandboxed: 'No sandbox works on this system, so each command',
 };
 
-export interface ShellOptions {
+interface ShellOptions {
   room: string;
   fence: Fence;
   writable: boolean;
@@ -27,7 +27,7 @@ export interface ShellOptions {
   own(command: Command): void;
 }
 
-export interface CommandRequest {
+interface CommandRequest {
   command: string;
   timeoutSeconds: number;
   network: boolean;

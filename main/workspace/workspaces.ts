@@ -17,12 +17,12 @@ import { writeTool } from './tools/write.ts';
 import type { Checkpoints, CheckpointsOptions } from './undo/checkpoints.ts';
 import { SnapshotStore } from './undo/snapshot-store.ts';
 
-export interface WorkspacesOptions extends SandboxOptions, Pick<CheckpointsOptions, 'limits'> {
+interface WorkspacesOptions extends SandboxOptions, Pick<CheckpointsOptions, 'limits'> {
   database: Database;
   emit(event: ChangesEvent): void;
 }
 
-export interface BenchOptions {
+interface BenchOptions {
   room: string;
   seat: string;
   root: string;

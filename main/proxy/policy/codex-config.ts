@@ -3,7 +3,7 @@ import type { DelegationSettings, Surface } from '../../contract/delegation.ts';
 import { defined, entryOf } from '../../contract/objects.ts';
 
 /** Dotted keys of Codex's config, with their values. */
-export type CodexKeys = Record<string, string | number | boolean>;
+type CodexKeys = Record<string, string | number | boolean>;
 type Named = Pick<Model, 'id' | 'chatgpt'>;
 
 const V2 = 'features.multi_agent_v2';

@@ -17,7 +17,7 @@ export interface EffortChange extends Reason {
   to: string | null;
 }
 
-export interface Cap {
+interface Cap {
   name: 'effort cap' | 'sub-agent cap';
   effort: string;
 }

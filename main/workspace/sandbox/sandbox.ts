@@ -23,7 +23,7 @@ export interface SandboxOptions {
   jails?: Jail['name'][];
 }
 
-export interface LaunchRequest {
+interface LaunchRequest {
   room: string;
   fence: Fence;
   command: string;

@@ -18,7 +18,7 @@ import type { Pace } from './pace.ts';
 /** What is at a path, as text that is equal where the content is: `kind mode size content`. Null for nothing. */
 export type State = string | null;
 
-export interface Parts {
+interface Parts {
   /** `unkept` is a file that is too large, or that cannot be read. */
   kind: 'file' | 'link' | 'folder' | 'unkept';
   mode: number;

@@ -16,7 +16,7 @@ export interface RestoreRequest extends ExchangeKey {
   dryRun: boolean;
 }
 
-export interface RestoreParts {
+interface RestoreParts {
   log: ChangeLog;
   contents: Contents;
   /** Called with each path that was changed. */

@@ -7,7 +7,7 @@ import type { Writer } from './snapshot-store.ts';
 
 const IDLE_MS = 10 * 60_000;
 
-export interface TrackerOptions extends SnapshotOptions {
+interface TrackerOptions extends SnapshotOptions {
   /** What this writer changes cannot be undone. */
   onGap(writer: Writer, reason: string): void;
   /** The paths that the writer's exchange has changed so far. They are covered even where ignored. */
