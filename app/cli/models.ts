@@ -30,8 +30,9 @@ async function requireProvider(api: Api, provider: string): Promise<void> {
   const { providers, presets } = await api.call('providers.list', {});
   const ids = providers.map(({ id }) => id);
   if (ids.includes(provider)) return;
-  const preset = presets.find(({ id }) => id === provider);
-  const variable = preset?.keyFound ? undefined : preset?.keyVariables?.[0];
+  // A key is enough only for a preset that knows its models.
+  const variable = presets.find(({ id, models, keyFound }) => id === provider && models && !keyFound)
+    ?.keyVariables?.[0];
   const fix = variable ? `set ${variable}` : 'add it with "roundtable config set providers.NAME JSON"';
   throw new Refusal(`There is no provider "${provider}". Name one of ${ids.join(', ')}, or ${fix}.`);
 }

@@ -57,7 +57,7 @@ test.each([
   ['models fech p', 'no command "fech". It has list, fetch, test.'],
   ['v2 stats', 'no command "stats". It has status,'],
   ['models fetch groq', 'or set GROQ_API_KEY.'],
-  ['models test nobody/m', 'no provider "nobody". Name one of openai, or add it'],
+  ['models test azure/m', 'no provider "azure". Name one of openai, or add it'],
 ])('"%s" is told the cause and the next step', async (line, words) => {
   const result = await runCli(makeSandbox(), line.split(' '));
   expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining(words) });
