@@ -3,7 +3,7 @@ import { plural } from '../../main/contract/format.ts';
 import { note } from './output.ts';
 import { interrupted } from './signals.ts';
 
-export interface Context {
+interface Context {
   /** The data folder. */
   home: string;
   /** False when the engine is another process's, and so has that one's environment and working folder. */

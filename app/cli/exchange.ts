@@ -3,6 +3,7 @@ import type { Api } from '../../main/contract/api.ts';
 import type { Grant } from '../../main/contract/journal.ts';
 import { Refusal } from '../../main/contract/refusal.ts';
 import type { ExchangeView, RoomView } from '../../main/contract/rooms.ts';
+import type { RequestRow } from '../../main/contract/usage.ts';
 import { budgetsOf } from './arguments.ts';
 import { readConfig } from './config.ts';
 import { withEngine } from './engine.ts';
@@ -31,16 +32,25 @@ async function prepare(api: Api, options: RunOptions, message: string | null) {
   return { room: await seatRoom(api, known, options), text: message };
 }
 
-/** Tells of what happens in a room, from `start` until that exchange has closed or paused and its seats are still. */
+/**
+ * Tells of what happens in a room, from `start` until that exchange has closed or paused, its seats are still and its
+ * requests have ended: Stop closes an exchange before their usage is known.
+ */
 async function follow(api: Api, id: string, reporter: Reporter, start: () => Promise<{ exchange: number }>) {
   const told = new Set<number>();
+  const underWay = new Map<string, RequestRow>();
+  let onRequestEnd: (() => void) | undefined;
   let onChange: ((room: RoomView) => void) | undefined;
   let onDeleted: (() => void) | undefined;
   const unsubscribe = api.subscribe((event) => {
     if (event.type === 'step' && event.step.room === id) reporter.step(event.step);
     if (event.type === 'room.changed' && event.room.id === id) onChange?.(event.room);
     if (event.type === 'room.deleted' && event.room === id) onDeleted?.();
-    if (event.type === 'line' && event.room === id && !told.has(event.line.seq)) {
+    if (event.type === 'request' && event.request.room === id) {
+      if (event.request.state === 'streaming') underWay.set(event.request.id, event.request);
+      else if (underWay.delete(event.request.id)) onRequestEnd?.();
+    }
+    if (event.type === 'line' && event.room === id && event.line.kind !== 'closed' && !told.has(event.line.seq)) {
       told.add(event.line.seq);
       reporter.line(event.line);
     }
@@ -56,6 +66,11 @@ async function follow(api: Api, id: string, reporter: Reporter, start: () => Pro
       };
       api.call('room.get', { room: id }).then(onChange, reject);
     });
+    while ([...underWay.values()].some(({ exchange }) => exchange === number)) {
+      await new Promise<void>((resolve) => {
+        onRequestEnd = resolve;
+      });
+    }
     const [exchange] = await api.call('room.exchanges', { room: id, before: number + 1, limit: 1 });
     return { room, exchange: exchange as ExchangeView };
   } finally {

@@ -4,7 +4,7 @@ import { isMessage } from '../../main/contract/journal.ts';
 import type { ExchangeView, Line, RoomView, SeatView } from '../../main/contract/rooms.ts';
 import type { Step } from '../../main/contract/trace.ts';
 import { note, plain, printJson } from './output.ts';
-import { describeLine, describeStep, describeUsage, messageObject, stepObject } from './wording.ts';
+import { describeClose, describeLine, describeStep, describeUsage, messageObject, stepObject } from './wording.ts';
 
 /** How `run` tells of an exchange. `line` is called once for each line, and `step` at each change of a step. */
 export interface Reporter {
@@ -21,7 +21,7 @@ export function jsonReporter(): Reporter {
   return {
     line(line) {
       if (isMessage(line)) printJson(messageObject(line));
-      else if (line.kind !== 'closed') note(describeLine(line).heading);
+      else note(describeLine(line).heading);
     },
     step(step) {
       if (printed.has(step.id)) return;
@@ -107,8 +107,9 @@ export function textReporter(): Reporter {
     room(room) {
       latest = room;
     },
-    close(room, { outcome, pause }) {
+    close(room, { number, outcome, pause, usage }) {
       dispose();
+      if (outcome) stderr.write(`${styled(stderr, 'bold', describeClose(number, outcome, usage))}\n`);
       const again = `roundtable run --room ${shellWord(room.name)}`;
       if (!outcome) note(`To continue: ${pause?.cause === 'held' ? 'roundtable resume, then ' : ''}${again}`);
       if (outcome === 'failed') note(`To retry: ${again}`);

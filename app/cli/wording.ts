@@ -1,5 +1,5 @@
 import { formatCost, formatTokens, plural } from '../../main/contract/format.ts';
-import { isMessage, type Message, textOf } from '../../main/contract/journal.ts';
+import { isMessage, type Message, type Outcome, textOf } from '../../main/contract/journal.ts';
 import type { Line } from '../../main/contract/rooms.ts';
 import type { Step } from '../../main/contract/trace.ts';
 import { totalTokens, type Usage } from '../../main/contract/usage.ts';
@@ -27,8 +27,11 @@ export function describeLine(line: Line): { heading: string; body?: string } {
   }
   if (line.kind === 'paused') return { heading: `Paused: ${line.pause.reason}` };
   if (line.kind === 'ended') return { heading: `${line.seat} failed: ${line.failure?.message ?? 'no cause is known'}` };
-  return { heading: `Exchange ${line.exchange}: ${line.outcome} · ${describeUsage(line.usage)}` };
+  return { heading: describeClose(line.exchange, line.outcome, line.usage) };
 }
+
+export const describeClose = (exchange: number, outcome: Outcome, usage: Usage): string =>
+  `Exchange ${exchange}: ${outcome} · ${describeUsage(usage)}`;
 
 export const takerOf = ({ seat, subagent }: Step): string => (subagent ? `${seat}/${subagent}` : seat);
 

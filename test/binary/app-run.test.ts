@@ -106,7 +106,7 @@ test('Ctrl-C cancels the exchange and its request', async () => {
   await expect.poll(() => provider.requests.length).toBe(1);
   run.child.kill('SIGINT');
   const { code, objects } = await run.ended;
-  expect([code, objects.at(-1).outcome]).toEqual([1, 'cancelled']);
+  expect([code, objects.at(-1)]).toMatchObject([1, { outcome: 'cancelled', usage: { cost: null } }]);
   await expect.poll(() => provider.requests[0].signal.aborted).toBe(true);
 });
 
