@@ -35,6 +35,14 @@ export class Journal {
     this.#snapshotSeq = this.#state.seq;
     const tail = `SELECT ${ENTRY_COLUMNS} FROM journal WHERE room = ? AND seq > ? ORDER BY seq`;
     for (const row of database.all<EntryRow>(tail, room, this.#state.seq)) apply(this.#state, toEntry(row));
+    if (this.#state.seq - this.#snapshotSeq < SNAPSHOT_EVERY) return;
+    try {
+      // After a migration there is none, and a room that is only read must not be replayed each time.
+      this.#cache(this.#state, true);
+      this.#snapshotSeq = this.#state.seq;
+    } catch {
+      // A full disk. The room can be read all the same.
+    }
   }
 
   get state(): RoomState {

@@ -115,8 +115,10 @@ test('a snapshot and its tail equal a full replay, and so does a damaged snapsho
   talk(journal, 40);
   expect(database.get('SELECT snapshot FROM rooms').snapshot).not.toBeNull();
   expect(new Journal(database, 'r').state).toEqual(replay(database));
-  database.run(`UPDATE rooms SET snapshot = '{"se', summary = 'x'`);
+  database.run(`UPDATE rooms SET snapshot = '{"se'`);
   expect(new Journal(database, 'r').state).toEqual(journal.state);
+  expect(JSON.parse(database.get('SELECT snapshot FROM rooms').snapshot)).toEqual(journal.state);
+  database.run(`UPDATE rooms SET summary = 'x'`);
   expect(listRooms(database)).toMatchObject([{ id: 'r', status: 'idle' }]);
 });
 
