@@ -16,6 +16,7 @@ export class Rooms {
   readonly #parts: RoomParts;
   readonly #open = new Map<string, Room>();
   readonly #stops: (() => void)[];
+  readonly #errands = new Set<Promise<unknown>>();
   #closed = false;
 
   constructor(parts: RoomParts) {
@@ -60,6 +61,13 @@ export class Rooms {
     return this.#load(found.id);
   }
 
+  /** Runs work that ends by writing to the room. A quit waits for it. */
+  keepOpen<Result>(reference: string, work: (room: Room) => Promise<Result>): Promise<Result> {
+    const errand = work(this.open(reference));
+    this.#errands.add(errand);
+    return errand.finally(() => this.#errands.delete(errand));
+  }
+
   create(commands: RoomCommand[]): Room {
     this.#requireRunning();
     const room = new Room(randomUUID().slice(0, 8), this.#parts);
@@ -87,6 +95,7 @@ export class Rooms {
   async close(): Promise<void> {
     this.#closed = true;
     for (const stop of this.#stops) stop();
+    if (this.#errands.size > 0) await Promise.allSettled(this.#errands);
     await Promise.all([...this.#open.values()].map((room) => room.close()));
   }
 

@@ -26,9 +26,11 @@ export function changesHandlers({ api, home, env, rooms, workspaces }: Services)
       const exchange = asked ?? checkpoints.exchanges(id, direction === 'redo' || undefined)[0];
       if (exchange === undefined) throw new Refusal(`"${name}" has no changes to ${direction}.`);
       const root = requireFolder(workspace);
-      const result = await checkpoints.restore({ ...options, room: id, exchange, direction, root });
-      if (!options.dryRun && result.restored.length > 0) rooms.open(id).notify(noticeOf(direction, result));
-      return result;
+      return rooms.keepOpen(id, async (room) => {
+        const result = await checkpoints.restore({ ...options, room: id, exchange, direction, root });
+        if (!options.dryRun && result.restored.length > 0) room.notify(noticeOf(direction, result));
+        return result;
+      });
     };
 
   return {

@@ -164,6 +164,17 @@ test("on the command line, what may be the person's is undone only with --yes, o
   }
 });
 
+test('a quit lets an undo finish, and the room is told of it', async () => {
+  const files = Object.fromEntries(Array.from({ length: 400 }, (_, n) => [`d/${n}`, 'old']));
+  const { room, engine, sandbox } = await startRoom({ lead: inTurn(bash('rm -r d')) }, { files });
+  await room.ask('Go');
+  const undoing = room.call('changes.undo');
+  while (!existsSync(join(sandbox.workspace, 'd'))) await new Promise(setImmediate);
+  await engine.close();
+  expect((await undoing).restored).toHaveLength(400);
+  expect((await startEngine(sandbox).inRoom(room.id).call('room.lines')).at(-1).text).toContain('were undone');
+});
+
 test('SIGKILL of the app leaves no command running, and its changes can still be undone', async () => {
   const mark = `602.${process.pid}`;
   const provider = await scripted(inTurn(bash(`echo new > a; setsid sleep ${mark} & sleep ${mark}`)));
