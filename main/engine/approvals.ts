@@ -34,7 +34,8 @@ export class Approvals {
 
   require(id: string): Approval {
     const waiting = this.#waiting.get(id);
-    if (!waiting) throw new Refusal('That request was answered or withdrawn already.');
+    if (!waiting)
+      throw new Refusal('No such approval is waiting. It may have been answered or withdrawn: look at the room again.');
     return waiting.approval;
   }
 

@@ -4,7 +4,7 @@ import { Settings } from '../../main/settings/settings.ts';
 import { startProvider } from './provider.ts';
 import { cleanUp, type Sandbox } from './sandbox.ts';
 
-export const TOOL = {
+const TOOL = {
   type: 'function',
   name: 'look',
   description: 'Looks.',

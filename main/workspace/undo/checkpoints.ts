@@ -131,7 +131,7 @@ export class Checkpoints {
 
   diff(key: ExchangeKey, path: string): FileDiff {
     const change = this.#log.find(key, path);
-    if (!change) throw new Refusal(`Exchange ${key.exchange} did not change ${path}.`);
+    if (!change) throw new Refusal(`Exchange ${key.exchange} did not change ${path}. Name a file that it changed.`);
     return diffOf(change, this.#contents);
   }
 
