@@ -3,6 +3,7 @@ import { plural } from '../../main/contract/format.ts';
 import { inspect } from '../navigation.ts';
 import { Button } from '../ui/button.tsx';
 import { DiffStat, Tag } from '../ui/marks.tsx';
+import styles from './changes.module.css';
 import { RestoreButton } from './restore-button.tsx';
 import { useChanges } from './use-changes.ts';
 
@@ -24,11 +25,12 @@ export function ExchangeChanges({ room, exchange }: { room: string; exchange: nu
   return (
     <>
       <Totals changes={changes} />
-      <span className="grow" />
-      <Button small onClick={() => inspect('changes', { exchange })}>
-        Review
-      </Button>
-      <RestoreButton brief room={room} changes={changes} />
+      <span className={styles.actions}>
+        <Button small onClick={() => inspect('changes', { exchange })}>
+          Review
+        </Button>
+        <RestoreButton brief room={room} changes={changes} />
+      </span>
     </>
   );
 }

@@ -6,7 +6,9 @@ import { engine, useQuery } from '../engine.ts';
 import { Dialog } from '../ui/dialog.tsx';
 import { Loaded } from '../ui/feedback.tsx';
 import styles from './changes.module.css';
-import { ConflictList, MAX_LISTED, More } from './conflict-list.tsx';
+import { ConflictList } from './conflict-list.tsx';
+
+const MAX_LISTED = 200;
 
 const WORDS = {
   undo: { verb: 'Undo', done: 'Undid', opposite: 'Redo', deletes: 'added' },
@@ -68,8 +70,8 @@ export function RestoreDialog({ direction, room, exchange, path, onClose }: Rest
               onTick={tick}
               toDelete={toDelete}
             >
-              Changed while a command ran. An edit of yours at that time would look like the command's, so tick what to
-              undo.
+              May be yours: what you save while a command runs looks like the command's work. Tick what to undo; the
+              rest stays as it is.
             </ConflictList>
             <ConflictList
               label="Conflicts"
@@ -90,7 +92,7 @@ export function RestoreDialog({ direction, room, exchange, path, onClose }: Rest
                       {toDelete.has(file) && <span className="muted"> (will be deleted)</span>}
                     </li>
                   ))}
-                  <More of={restored} />
+                  {restored.length > MAX_LISTED && <li className="muted">and {restored.length - MAX_LISTED} more</li>}
                 </ul>
               </section>
             )}

@@ -1,4 +1,4 @@
-import { appendFileSync, readFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { calls, inTurn } from '../support/engine.ts';
@@ -112,4 +112,34 @@ test('what a script changed is undone once the person says that it is not theirs
   await button('Undo 3 files').click();
   await button('Redo exchange').waitFor();
   expect(treeOf(sandbox.workspace)).toEqual(before);
+});
+
+test("the person's own file is kept out of an undo of 300 generated ones, and that undo is redone", async () => {
+  const files = {
+    'make.sh':
+      'mkdir gen; for n in $(seq 300); do echo $n > gen/$n; done; until grep -q saved todo.md; do sleep 0.05; done',
+    'todo.md': 'mine',
+  };
+  const lead = inTurn(calls('bash', { command: 'sh make.sh' }), { text: 'Made.' });
+  const { sandbox, page, log, dialog, button, send } = await openRoom({ lead }, { files });
+  const inProject = (path) => join(sandbox.workspace, path);
+  await send('Make it');
+  await expect.poll(() => existsSync(inProject('gen/300'))).toBe(true);
+  writeFileSync(inProject('todo.md'), 'saved');
+  await button('Undo').waitFor();
+  const after = treeOf(sandbox.workspace);
+
+  await button('Undo').click();
+  await dialog.getByRole('checkbox', { name: 'All 301' }).check();
+  await dialog.getByRole('checkbox', { name: 'todo.md' }).uncheck();
+  await dialog.getByText('gen/100').hover();
+  await expect.poll(() => page.mouse.wheel(0, 10_000).then(() => dialog.innerText())).toContain('gen/99');
+  await button('Undo 300 files').click();
+  await log.getByText('300 undone').waitFor();
+  expect([existsSync(inProject('gen')), readFileSync(inProject('todo.md'), 'utf8')]).toEqual([false, 'saved']);
+
+  await button('Redo').click();
+  await button('Redo 300 files').click();
+  await dialog.waitFor({ state: 'detached' });
+  expect(treeOf(sandbox.workspace)).toEqual(after);
 });
