@@ -62,7 +62,17 @@ export const editDraft = (room: string, change: Partial<Draft>): void =>
 
 export const clearDraft = (room: string): void => update(room, NOTHING);
 
-/** Empties the composer at once. A message that the room refuses comes back to it, before what was typed since. */
+const refusals = new WeakMap<Draft, string>();
+
+/** Once nothing is on its way, what was refused comes back in the order it was written, before what was typed since. */
+function takeBackRefused(room: string): void {
+  const { sending, draft } = unsentOf(room);
+  const [first] = sending;
+  if (!first || !sending.every((message) => refusals.has(message))) return;
+  update(room, { draft: [...sending, draft].reduce(joined), sending: [], error: refusals.get(first) });
+}
+
+/** Empties the composer at once. */
 export async function sendDraft(room: string): Promise<void> {
   const message = { ...draftOf(room), key: draftOf(room).key ?? crypto.randomUUID() };
   if (isBlank(message)) return;
@@ -73,8 +83,9 @@ export async function sendDraft(room: string): Promise<void> {
     update(room, { sending: others() });
     followLatestExchange(room);
   } catch (error) {
-    update(room, { draft: joined(message, draftOf(room)), sending: others(), error: messageOf(error) });
+    refusals.set(message, messageOf(error));
   }
+  takeBackRefused(room);
 }
 
 export const COMPOSER_ID = 'composer';

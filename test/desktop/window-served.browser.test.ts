@@ -6,24 +6,26 @@ import { startCli } from '../support/cli.ts';
 import { soloSandbox } from '../support/main-job.ts';
 import { partsOf } from '../support/window.ts';
 
+/** Keeps the page's calls from the server until `window.release()`. */
+const holdCalls = (page) =>
+  page.evaluate(() => {
+    const { send } = WebSocket.prototype;
+    const held = [];
+    WebSocket.prototype.send = function (frame) {
+      held.push(() => send.call(this, frame));
+    };
+    window.release = () => {
+      WebSocket.prototype.send = send;
+      for (const call of held) call();
+    };
+  });
+
 test('the folder picker and the completion follow what is typed, however late the server answers', async () => {
   const { sandbox } = await soloSandbox();
   for (const name of ['api', 'Apps', 'web']) mkdirSync(join(sandbox.userHome, 'code', name), { recursive: true });
   writeFileSync(join(sandbox.userHome, 'code/api/notes.txt'), '');
   const { page } = await launchBrowser(sandbox);
   const { dialog, composer, button } = partsOf(page);
-  const holdCalls = () =>
-    page.evaluate(() => {
-      const { send } = WebSocket.prototype;
-      const held = [];
-      WebSocket.prototype.send = function (frame) {
-        held.push(() => send.call(this, frame));
-      };
-      window.release = () => {
-        WebSocket.prototype.send = send;
-        for (const call of held) call();
-      };
-    });
   const field = dialog.getByRole('textbox', { name: 'Folder' });
   await button('Choose folder').click();
 
@@ -34,7 +36,7 @@ test('the folder picker and the completion follow what is typed, however late th
   await field.fill(join(sandbox.userHome, 'code/ap'));
   await button('Apps').waitFor();
   expect(await button('web').count()).toBe(0);
-  await holdCalls();
+  await holdCalls(page);
   await button('api').click();
   await expect.poll(() => field.inputValue()).toBe(join(sandbox.userHome, 'code/api'));
   await button('Open').click();
@@ -43,7 +45,7 @@ test('the folder picker and the completion follow what is typed, however late th
 
   await composer.pressSequentially('@no');
   await page.getByRole('option', { name: 'notes.txt' }).waitFor();
-  await holdCalls();
+  await holdCalls(page);
   await composer.pressSequentially('de');
   expect(await page.getByRole('option').count()).toBe(0);
 });
@@ -66,6 +68,29 @@ test('messages that are sent while the server is down wait in sight, each by its
   await page.waitForEvent('load');
   await expect.poll(() => log.getByRole('article').locator('p').allInnerTexts()).toEqual(['One.', 'Two.']);
   expect(await composer.inputValue()).toBe('Half a thou');
+});
+
+test('queued messages leave the composer in view, and come back in their order when refused', async () => {
+  const { sandbox } = await soloSandbox(() => ({}));
+  const { page } = await launchBrowser(sandbox);
+  const { composer, send, button } = partsOf(page);
+  await button('Start without one').click();
+  await composer.waitFor();
+  await page.setViewportSize({ width: 640, height: 480 });
+  await holdCalls(page);
+  const tooLong = ['One', 'Two'].map((name) => `${name} ${'x'.repeat(265_000)}`);
+  for (const text of [...tooLong, ...'abcdefg']) await send(text);
+  await page.getByText('Sending… g').waitFor();
+  expect(await button('Send').evaluate((element) => element.getBoundingClientRect().bottom - innerHeight)).toBeLessThan(
+    0,
+  );
+  expect((await page.getByRole('heading', { name: 'New room' }).boundingBox()).y).toBeGreaterThan(0);
+
+  await composer.fill('Three');
+  await page.evaluate(() => window.release());
+  await page.getByText('Sending…').first().waitFor({ state: 'detached' });
+  await page.getByRole('alert').getByText('Not sent').waitFor();
+  expect((await composer.inputValue()).replace(/ x+/g, '')).toBe('One\n\nTwo\n\nThree');
 });
 
 test('a proxy that cannot listen says so above the composer, until a retry starts it', async () => {

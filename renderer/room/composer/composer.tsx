@@ -56,13 +56,15 @@ export function Composer({ room }: { room: RoomView }) {
           {error}
         </Notice>
       )}
-      {sending.map(({ key, text, images }) => (
-        <Notice key={key} icon={Clock} className={styles.sending}>
-          <div className="truncate">
-            <strong>Sending…</strong> {text.trim().slice(0, 300) || images.map(({ name }) => name).join(', ')}
-          </div>
-        </Notice>
-      ))}
+      <div className={styles.queue}>
+        {sending.map(({ key, text, images }) => (
+          <Notice key={key} icon={Clock} className={styles.sending}>
+            <div className="truncate">
+              <strong>Sending…</strong> {text.trim().slice(0, 300) || images.map(({ name }) => name).join(', ')}
+            </div>
+          </Notice>
+        ))}
+      </div>
       <div className={styles.composer}>
         {completion.list}
         {draft.images.length > 0 && (
