@@ -22,6 +22,9 @@ const STRATEGY_WORDS = {
 };
 const OPTIONS = STRATEGIES.map((value) => ({ value, ...STRATEGY_WORDS[value] }));
 
+/** The proxy takes a strategy that it does not know for failover. */
+const strategyOf = (combo?: Combo) => STRATEGIES.find((known) => known === combo?.strategy) ?? 'failover';
+
 const idOf = ({ provider, model }: Target) => `${provider}/${model}`;
 
 const saveCombo = (name: string, combo: object | null) =>
@@ -38,8 +41,8 @@ export function Combos({ combos }: { combos: Record<string, Combo> }) {
         <button key={name} type="button" className={styles.entry} onClick={() => setEditing({ name, combo })}>
           <Shuffle />
           <strong className="truncate">combo/{name}</strong>
-          <span className="small muted">{combo.strategy ?? 'failover'}</span>
-          <span className="small muted truncate">{combo.targets.map(({ model }) => model).join(', ')}</span>
+          <span className="small muted">{strategyOf(combo)}</span>
+          <span className="small muted truncate">{combo.targets.map(idOf).join(', ')}</span>
         </button>
       ))}
       {editing && <ComboDialog {...editing} taken={Object.keys(combos)} onClose={() => setEditing(undefined)} />}
@@ -60,7 +63,7 @@ function ComboDialog({
 }) {
   const models = useModels();
   const [name, setName] = useState(saved ?? '');
-  const [strategy, setStrategy] = useState(combo?.strategy ?? 'failover');
+  const [strategy, setStrategy] = useState(strategyOf(combo));
   const [targets, setTargets] = useState(combo?.targets ?? []);
   const [cooldownMs, setCooldownMs] = useState(combo?.cooldownMs);
 

@@ -98,6 +98,11 @@ test('providers, keys, models and combos are set up from the Models screen', asy
   });
   expect(await faultsOf(page)).toEqual([]);
 
+  const misspelt = saved();
+  misspelt.combos.main.strategy = 'randm';
+  writeFileSync(sandbox.configFile, JSON.stringify(misspelt));
+  await page.getByRole('button', { name: 'combo/main failover ollama/qwen3:8b, mine/m' }).waitFor();
+
   const theirs = join(sandbox.root, 'opencodex.json');
   writeFileSync(theirs, JSON.stringify({ providers: { theirs: provider.config } }));
   await click('Import');
