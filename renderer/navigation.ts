@@ -18,6 +18,8 @@ interface Navigation {
   step: { id: number } | null;
   /** The provider that the Models screen opens on. */
   provider: string | null;
+  /** The room whose settings the Delegation screen opens on. */
+  delegating: string | null;
   /** Whether a pane has its own column, in a window that is wide enough. */
   sidebar: boolean;
   inspector: boolean;
@@ -35,6 +37,7 @@ export const useNavigation = create<Navigation>()(
       exchange: null,
       step: null,
       provider: null,
+      delegating: null,
       sidebar: true,
       inspector: true,
       overlay: null,
@@ -49,9 +52,12 @@ const { getState } = useNavigation;
 const setState = (change: Partial<Navigation>) => void useNavigation.setState(change);
 
 export const showScreen = (screen: Exclude<ScreenName, 'room'>): void =>
-  setState({ screen, provider: null, overlay: null });
+  setState({ screen, provider: null, delegating: null, overlay: null });
 
 export const showProvider = (provider: string | null): void => setState({ screen: 'models', provider, overlay: null });
+
+export const showDelegation = (room: string | null): void =>
+  setState({ screen: 'delegation', delegating: room, overlay: null });
 
 export function showRoom(room: string, seq?: number): void {
   const message = seq === undefined ? null : { seq };

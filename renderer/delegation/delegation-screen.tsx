@@ -1,5 +1,7 @@
 import { Check } from 'lucide-react';
 import { useState } from 'react';
+import { useNavigation } from '../navigation.ts';
+import { baseName } from '../paths.ts';
 import { useRooms } from '../rooms.ts';
 import { Button } from '../ui/button.tsx';
 import { Loaded, Notice } from '../ui/feedback.tsx';
@@ -24,7 +26,7 @@ function RoomNote({ own, onFollow }: { own: boolean; onFollow(): void }) {
 
 export function DelegationScreen() {
   const rooms = useRooms((state) => state.list)?.filter(({ archived }) => !archived) ?? [];
-  const [chosen, setChosen] = useState<string | null>(null);
+  const [chosen, setChosen] = useState(useNavigation.getState().delegating);
   const room = rooms.find(({ id }) => id === chosen)?.id;
   const { query, save, saveInRoom, outcome } = useDelegation(room);
   const hasOwn = (id: string) => query.data?.settings.delegationByRoom?.[id] !== undefined;
@@ -43,7 +45,11 @@ export function DelegationScreen() {
         value={room ?? null}
         options={[
           { value: null, label: 'All rooms' },
-          ...rooms.map(({ id, name }) => ({ value: id, label: name, hint: hasOwn(id) ? 'Own settings' : undefined })),
+          ...rooms.map(({ id, name, workspace }) => ({
+            value: id,
+            label: name,
+            hint: `${baseName(workspace)}${hasOwn(id) ? ' · Own settings' : ''}`,
+          })),
         ]}
         onChange={setChosen}
       />

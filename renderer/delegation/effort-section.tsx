@@ -1,6 +1,7 @@
 import { Pin } from 'lucide-react';
 import { useId } from 'react';
 import { CAPS, PINS } from '../../main/contract/delegation.ts';
+import { useQuery } from '../engine.ts';
 import { Section, SettingRow } from '../ui/screen.tsx';
 import { Select } from '../ui/select.tsx';
 import { AddModel, Chip } from './chips.tsx';
@@ -34,11 +35,13 @@ function Ladder({ label, none, value, onChange }: LadderProps) {
 
 export function EffortSection({ delegation: { settings }, save, room }: SectionProps) {
   const none = room ? 'all rooms' : 'no cap';
+  const shared = useQuery('delegation.get', room ? {} : null, ['settings.changed']).data?.settings;
+  const bound = (cap?: string | null) => (cap ? ` All rooms are capped at ${cap}.` : '');
   const pins = settings.modelPinnedEfforts ?? {};
   const pin = (id: string, effort: string | null) => save({ modelPinnedEfforts: { [id]: effort } });
   return (
     <Section title="Effort">
-      <SettingRow label="Effort cap" hint="The most any seat may use.">
+      <SettingRow label="Effort cap" hint={`The most any seat may use.${bound(shared?.effortCap)}`}>
         <Ladder
           label="Effort cap"
           none={none}
@@ -46,7 +49,7 @@ export function EffortSection({ delegation: { settings }, save, room }: SectionP
           onChange={(effortCap) => save({ effortCap })}
         />
       </SettingRow>
-      <SettingRow label="Sub-agent cap" hint="The most any sub-agent may use.">
+      <SettingRow label="Sub-agent cap" hint={`The most any sub-agent may use.${bound(shared?.subagentEffortCap)}`}>
         <Ladder
           label="Sub-agent cap"
           none={none}

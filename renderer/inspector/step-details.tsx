@@ -1,11 +1,19 @@
 import { formatCost, formatDuration, formatTokens } from '../../main/contract/format.ts';
 import type { Step } from '../../main/contract/trace.ts';
-import { cacheHitRate, inputTokens, type RequestRow, usageOf } from '../../main/contract/usage.ts';
-import { useQuery } from '../engine.ts';
-import { showScreen } from '../navigation.ts';
+import {
+  cacheHitRate,
+  inputTokens,
+  isUndercounted,
+  type RequestRow,
+  totalTokens,
+  usageOf,
+} from '../../main/contract/usage.ts';
+import { engine, useQuery } from '../engine.ts';
+import { showDelegation } from '../navigation.ts';
 import { Thumbnail } from '../room/thumbnail.tsx';
 import { Button } from '../ui/button.tsx';
 import { classes } from '../ui/classes.ts';
+import { attempt } from '../ui/toast.tsx';
 import { asPrinted, piecesOf } from './output.ts';
 import styles from './trace.module.css';
 
@@ -79,6 +87,12 @@ const BILLING = { metered: 'by API key', subscription: 'via Codex sign-in', loca
 const change = (asked: string | null, sent: string | null) =>
   asked === sent ? (sent ?? 'default') : `asked ${asked ?? 'default'} → sent ${sent ?? 'none'}`;
 
+/** Opens the settings that the room goes by: its own, or those of all rooms. */
+async function editPolicy(room: string | null) {
+  const { settings } = await engine.call('delegation.get', {});
+  showDelegation(room && settings.delegationByRoom?.[room] ? room : null);
+}
+
 function RequestDetails({ request }: { request: RequestRow }) {
   const { reasons, failure, firstTokenMs, durationMs } = request;
   const cached = cacheHitRate(request);
@@ -97,7 +111,7 @@ function RequestDetails({ request }: { request: RequestRow }) {
           <dd>
             {reasons.map(({ text }) => text).join(' ')}{' '}
             {policy && (
-              <Button variant="link" onClick={() => showScreen('delegation')}>
+              <Button variant="link" onClick={() => attempt(editPolicy(request.room))}>
                 Edit {policy}
               </Button>
             )}
@@ -114,9 +128,16 @@ function RequestDetails({ request }: { request: RequestRow }) {
         <>
           <dt>Tokens</dt>
           <dd>
-            {formatTokens(inputTokens(request))} in
-            {cached ? <span className="muted"> ({Math.round(cached * 100)}% cached)</span> : null},{' '}
-            {formatTokens(request.output)} out · {formatCost(usageOf(request))}
+            {isUndercounted(request) && totalTokens(request) === 0 ? (
+              'Not reported by the provider'
+            ) : (
+              <>
+                {formatTokens(inputTokens(request))} in
+                {cached ? <span className="muted"> ({Math.round(cached * 100)}% cached)</span> : null},{' '}
+                {formatTokens(request.output)} out
+              </>
+            )}{' '}
+            · {formatCost(usageOf(request))}
           </dd>
           <dt>Time</dt>
           <dd>

@@ -109,7 +109,12 @@ test("what is set for one room shapes that room's requests alone", async () => {
   const sent = providers.lead.requests.map(({ effort, system }) => `${effort} ${system.includes('Spend little.')}`);
   expect(sent).toEqual(['high false', 'low true', 'high false']);
 
-  await choose('Room', 'Thrifty');
+  await radio('Effort cap', 'medium').click();
+  await page.getByRole('navigation').getByTitle('Thrifty', { exact: true }).click();
+  await page.getByRole('button', { name: /asked high → sent low/ }).click();
+  await page.getByRole('button', { name: 'Edit cap' }).click();
+  await page.getByText('All rooms are capped at medium.').waitFor();
+  expect(await radio('Effort cap', 'low').isChecked()).toBe(true);
   await page.getByRole('button', { name: 'Follow all rooms' }).click();
   await expect.poll(() => saved().delegationByRoom).toEqual({});
   expect(errors).toEqual([]);

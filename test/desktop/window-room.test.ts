@@ -44,17 +44,27 @@ test('hostile markdown runs nothing and fetches nothing', async () => {
 
 test('every line of a message shows, however dense or deep its marks', async () => {
   const json = JSON.stringify(Array.from({ length: 4_000 }, (_, id) => ({ id, a_b: [1, 2], c: 'x*y' })));
-  const lines = ['[error]: ENOENT', '[^1]: A note', '<ul>\n<li>one</li>\n</ul>', '10~20 or 30~40'];
+  const lines = [
+    '[error]: ENOENT',
+    'So[1][2].',
+    '[2]: https://example.com',
+    '[^1]: A note',
+    '<ul>\n<li>one</li>\n</ul>',
+    '10~20 or 30~40',
+  ];
+  const table = '| a |\n|-|\n| one<br>[two](src/b.ts) `<br>` |';
   const { log, errors } = await openRoom(
     { lead: { script: inTurn(), attention: 'named' } },
     {
       async prepare({ room }) {
-        for (const text of [json, `${'>'.repeat(3_900)} deep`, lines.join('\n\n')]) await room.send(text);
+        for (const text of [json, `${'>'.repeat(3_900)} deep`, [...lines, table].join('\n\n')]) await room.send(text);
       },
     },
   );
   await log.getByText('10~20').waitFor();
   expect(await log.getByRole('article').last().locator('p').allInnerTexts()).toEqual(lines);
+  expect(await log.locator('td').innerText()).toBe('one\ntwo <br>');
+  expect(await log.getByTitle('src/b.ts').innerText()).toBe('two');
   await log.press('Home');
   await log.getByText('{"id":3999,').waitFor();
   expect([await log.locator('blockquote').count(), errors]).toEqual([0, []]);
@@ -155,7 +165,30 @@ test('the composer keeps a draft that is refused, takes files, and pauses and st
   await log.getByText('You paused it.').waitFor();
   await composer.press('ControlOrMeta+.');
   await log.getByText('Stopped').waitFor();
+  expect(await log.innerText()).not.toContain('0 tokens');
   await expect.poll(() => providers.lead.requests.at(-1).signal.aborted).toBe(true);
+});
+
+test("a broken answer's tokens are not given as zero, and a note to a seat names it", async () => {
+  const spawn = calls('multi_agent_v1__spawn_agent', { message: 'Look.', model: 'worker/m' });
+  const { log, inspector, send } = await openRoom(
+    {
+      lead: { script: inTurn({ text: 'Half', fault: 'drop' }, spawn, { text: 'Spawned.' }), delegate: true },
+      worker: {
+        script: () =>
+          log
+            .getByText('Spawned.')
+            .waitFor()
+            .then(() => ({ text: 'Looked.' })),
+        attention: 'named',
+      },
+    },
+    { config: { multiAgentMode: 'v1' } },
+  );
+  await send('Go.');
+  await log.getByText('To @lead: Your sub-agent').waitFor();
+  await inspector.getByRole('button', { name: /Request.*Failed/ }).click();
+  await inspector.getByText('Not reported by the provider · unknown cost').waitFor();
 });
 
 test('a room is searched, staffed, renamed, exported, found again, archived and deleted', async () => {

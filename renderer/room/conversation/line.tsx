@@ -1,5 +1,6 @@
 import { CircleAlert, CircleCheck, CirclePause, CircleSlash, Info, MessageCircleQuestionMark } from 'lucide-react';
 import { memo, type ReactNode, use } from 'react';
+import { PERSON } from '../../../main/contract/agent.ts';
 import { formatCost, formatDuration, formatTokens } from '../../../main/contract/format.ts';
 import { textOf } from '../../../main/contract/journal.ts';
 import type { Line } from '../../../main/contract/rooms.ts';
@@ -46,9 +47,17 @@ function contentOf(line: Line, canRetry: boolean): ReactNode {
       );
     case 'paused':
       return <Aside icon={<CirclePause />} at={line.at} text={line.pause.reason} />;
+    case 'system':
+      // What the room tells a seat says "you", and does not mean the person.
+      return <Aside icon={<Info />} at={line.at} text={`${addressOf(line.to)}${line.text}`} />;
     default:
       return <Aside icon={<Info />} at={line.at} text={textOf(line)} />;
   }
+}
+
+function addressOf(to: string[] = []): string {
+  const seats = to.filter((name) => name !== PERSON);
+  return seats.length > 0 ? `To @${seats.join(', @')}: ` : '';
 }
 
 function checkModelOf(seat: string) {
@@ -97,7 +106,7 @@ function ExchangeBar({ line }: { line: Extract<Line, { kind: 'closed' }> }) {
           {label}
         </strong>
         <span>{formatDuration(line.at - line.openedAt - (line.pausedMs ?? 0))}</span>
-        <span className={styles.tokens}>{formatTokens(totalTokens(usage))} tokens</span>
+        {totalTokens(usage) > 0 && <span className={styles.tokens}>{formatTokens(totalTokens(usage))} tokens</span>}
         <span>{formatCost(usage)}</span>
       </button>
       <ExchangeChanges room={use(Table).room} exchange={exchange} />

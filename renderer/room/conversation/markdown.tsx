@@ -1,6 +1,6 @@
 import type { Element, ElementContent, Root } from 'hast';
 import { Check, Copy } from 'lucide-react';
-import { createContext, Fragment, memo, type ReactNode, use, useState } from 'react';
+import { Children, createContext, Fragment, memo, type ReactNode, use, useState } from 'react';
 import ReactMarkdown, { type Components, type Options } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
 import { EVERYONE, MENTION, sameName } from '../../../main/contract/agent.ts';
@@ -34,7 +34,7 @@ function formatted(text: string): ReactNode {
 }
 
 function Link({ href = '', children }: { href?: string; children: ReactNode }) {
-  if (!isWebAddress(href)) return children;
+  if (!isWebAddress(href)) return <span title={href}>{children}</span>;
   return (
     <a href={href} title={href} target="_blank" rel="noreferrer">
       {children}
@@ -56,6 +56,10 @@ const COMPONENTS: Components = {
       <table>{children}</table>
     </div>
   ),
+  // A cell has no other way to break a line.
+  td: ({ style, children }) => (
+    <td style={style}>{Children.map(children, (child) => (/^<br ?\/?>$/.test(String(child)) ? <br /> : child))}</td>
+  ),
   pre({ node }) {
     const code = node?.children[0] as Element;
     const language = /language-(\S+)/.exec(String(code.properties.className))?.[1];
@@ -65,7 +69,10 @@ const COMPONENTS: Components = {
   ...Object.fromEntries(['h1', 'h2', 'h3', 'h4', 'h5', 'h6'].map((tag) => [tag, Heading])),
 };
 
-/** A line such as `[error]: ENOENT` would be read as a link's definition and not shown, and HTML would lose its lines. */
+/**
+ * Read as a link's definition, `[error]: ENOENT` would not be shown, and `[2]: …` would turn the citations `[1][2]` into
+ * "1". HTML would lose its lines.
+ */
 function keepEveryLine(this: { data(): object }) {
   const { micromarkExtensions } = this.data() as { micromarkExtensions: object[] };
   micromarkExtensions.push({ disable: { null: ['definition', 'gfmFootnoteDefinition', 'htmlFlow'] } });
