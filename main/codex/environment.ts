@@ -31,5 +31,7 @@ export function sealedEnvironment(env: NodeJS.ProcessEnv, codexHome: string, use
     CODEX_HOME: codexHome,
     HOME: userHome,
     USERPROFILE: userHome,
+    // Codex's allocator, jemalloc, would keep freed pages, and a long thread frees many with each request.
+    _RJEM_MALLOC_CONF: 'dirty_decay_ms:0',
   };
 }
