@@ -9,7 +9,7 @@ import type { Services } from '../services.ts';
 type ChangesHandlers = Handlers<typeof changesCommands>;
 type Direction = 'undo' | 'redo';
 
-const MAX_NAMED_FILES = 40;
+const MAX_NAMED_FILES = 12;
 
 export function changesHandlers({ api, home, env, rooms, workspaces }: Services): ChangesHandlers {
   const view = (room: string) => api.call('room.get', { room });
