@@ -4,7 +4,7 @@ import { messageOf } from '../main/contract/refusal.ts';
 import { engine } from './engine.ts';
 import { followLatestExchange } from './navigation.ts';
 
-export interface Draft {
+interface Draft {
   text: string;
   to: string[];
   images: Attachment[];

@@ -2,7 +2,7 @@ import { useSyncExternalStore } from 'react';
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 
-export type ScreenName = 'welcome' | 'room' | 'usage' | 'models' | 'delegation' | 'settings';
+type ScreenName = 'welcome' | 'room' | 'usage' | 'models' | 'delegation' | 'settings';
 export type InspectorTab = 'trace' | 'changes' | 'usage';
 
 interface Navigation {

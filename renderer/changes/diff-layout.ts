@@ -19,7 +19,7 @@ export type Row = (Line | undefined)[];
 
 export type Block = { type: 'fold'; run: number; count: number } | { type: 'rows'; hunk: number | null; rows: Row[] };
 
-export interface Hunk {
+interface Hunk {
   firstBlock: number;
   lines: Line[];
 }

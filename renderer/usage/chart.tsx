@@ -3,7 +3,7 @@ import styles from './chart.module.css';
 import type { Slot } from './slots.ts';
 
 /** One line of a tooltip. */
-export interface Reading {
+interface Reading {
   name: string;
   value: string;
   color?: string;
