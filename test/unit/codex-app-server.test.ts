@@ -91,5 +91,6 @@ test('the environment is an allowlist, with loopback added to both spellings of 
     'CODEX_HOME',
     'HOME',
     'USERPROFILE',
+    '_RJEM_MALLOC_CONF',
   ]);
 });
