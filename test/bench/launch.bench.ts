@@ -97,7 +97,10 @@ test('each command’s start-up', async () => {
     return time;
   };
   const command = (args, options = {}) =>
-    timed(async () => void expect((await runCli(sandbox, args, options)).code).toBe(0));
+    timed(async () => {
+      const { code, stderr } = await runCli(sandbox, args, options);
+      expect(code, stderr).toBe(0);
+    });
   const server = (name) =>
     timed(async () => {
       const { child, ended, printed } = startCli(sandbox, [name, '--port', '0']);
